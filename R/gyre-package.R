@@ -1,0 +1,12 @@
+#' @keywords internal
+#' @useDynLib gyre, .registration = TRUE
+#' @importFrom Rcpp sourceCpp
+#' @importFrom rlang %||% caller_arg caller_env
+"_PACKAGE"
+
+the <- new.env(parent = emptyenv())
+
+.onLoad <- function(libname, pkgname) {
+  the$pid <- Sys.getpid()
+  the$cores <- cpp_usable_cores()
+}

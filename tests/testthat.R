@@ -1,0 +1,4 @@
+library(testthat)
+library(gyre)
+
+test_check("gyre")
