@@ -11,6 +11,49 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_pool
+Rcpp::NumericVector cpp_pool(const Rcpp::List& model, const Rcpp::List& input, const std::vector<std::string>& modes, int skip, const Rcpp::Function& progress, int threads);
+RcppExport SEXP _gyre_cpp_pool(SEXP modelSEXP, SEXP inputSEXP, SEXP modesSEXP, SEXP skipSEXP, SEXP progressSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const std::vector<std::string>& >::type modes(modesSEXP);
+    Rcpp::traits::input_parameter< int >::type skip(skipSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_pool(model, input, modes, skip, progress, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_dense
+Rcpp::NumericVector cpp_dense(const arma::mat& x, const Rcpp::List& weights, int outputs, const std::string& activation, int threads);
+RcppExport SEXP _gyre_cpp_dense(SEXP xSEXP, SEXP weightsSEXP, SEXP outputsSEXP, SEXP activationSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const arma::mat& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< int >::type outputs(outputsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type activation(activationSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_dense(x, weights, outputs, activation, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_forward
+Rcpp::List cpp_forward(const Rcpp::List& model, const Rcpp::List& input, bool hidden_states, bool attentions, int threads);
+RcppExport SEXP _gyre_cpp_forward(SEXP modelSEXP, SEXP inputSEXP, SEXP hidden_statesSEXP, SEXP attentionsSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< bool >::type hidden_states(hidden_statesSEXP);
+    Rcpp::traits::input_parameter< bool >::type attentions(attentionsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_forward(model, input, hidden_states, attentions, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_usable_cores
 int cpp_usable_cores();
 RcppExport SEXP _gyre_cpp_usable_cores() {
@@ -30,14 +73,125 @@ BEGIN_RCPP
     return R_NilValue;
 END_RCPP
 }
+// cpp_instruction_sets
+std::vector<std::string> cpp_instruction_sets();
+RcppExport SEXP _gyre_cpp_instruction_sets() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(cpp_instruction_sets());
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_chosen_instruction_set
+std::string cpp_chosen_instruction_set();
+RcppExport SEXP _gyre_cpp_chosen_instruction_set() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(cpp_chosen_instruction_set());
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_parameter_specs
+Rcpp::List cpp_parameter_specs(const Rcpp::List& model);
+RcppExport SEXP _gyre_cpp_parameter_specs(SEXP modelSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_parameter_specs(model));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_dense_specs
+Rcpp::List cpp_dense_specs(int inputs, int outputs);
+RcppExport SEXP _gyre_cpp_dense_specs(SEXP inputsSEXP, SEXP outputsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< int >::type inputs(inputsSEXP);
+    Rcpp::traits::input_parameter< int >::type outputs(outputsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_dense_specs(inputs, outputs));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_random_weights
+Rcpp::List cpp_random_weights(const Rcpp::List& table, double seed, double sd, int threads);
+RcppExport SEXP _gyre_cpp_random_weights(SEXP tableSEXP, SEXP seedSEXP, SEXP sdSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< double >::type sd(sdSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_random_weights(table, seed, sd, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_read_weights
+Rcpp::List cpp_read_weights(const Rcpp::List& table, const Rcpp::List& index, int threads);
+RcppExport SEXP _gyre_cpp_read_weights(SEXP tableSEXP, SEXP indexSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type index(indexSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_read_weights(table, index, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_pack_weights
+Rcpp::List cpp_pack_weights(const Rcpp::List& table, const Rcpp::List& arrays, int threads);
+RcppExport SEXP _gyre_cpp_pack_weights(SEXP tableSEXP, SEXP arraysSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type arrays(arraysSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_pack_weights(table, arrays, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_is_packed
+Rcpp::LogicalVector cpp_is_packed(const Rcpp::List& table, const Rcpp::List& weights);
+RcppExport SEXP _gyre_cpp_is_packed(SEXP tableSEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_is_packed(table, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_weight_bytes
+SEXP cpp_weight_bytes(SEXP weight);
+RcppExport SEXP _gyre_cpp_weight_bytes(SEXP weightSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type weight(weightSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_weight_bytes(weight));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_gyre_cpp_pool", (DL_FUNC) &_gyre_cpp_pool, 6},
+    {"_gyre_cpp_dense", (DL_FUNC) &_gyre_cpp_dense, 5},
+    {"_gyre_cpp_forward", (DL_FUNC) &_gyre_cpp_forward, 5},
     {"_gyre_cpp_usable_cores", (DL_FUNC) &_gyre_cpp_usable_cores, 0},
     {"_gyre_cpp_require_memory", (DL_FUNC) &_gyre_cpp_require_memory, 2},
+    {"_gyre_cpp_instruction_sets", (DL_FUNC) &_gyre_cpp_instruction_sets, 0},
+    {"_gyre_cpp_chosen_instruction_set", (DL_FUNC) &_gyre_cpp_chosen_instruction_set, 0},
+    {"_gyre_cpp_parameter_specs", (DL_FUNC) &_gyre_cpp_parameter_specs, 1},
+    {"_gyre_cpp_dense_specs", (DL_FUNC) &_gyre_cpp_dense_specs, 2},
+    {"_gyre_cpp_random_weights", (DL_FUNC) &_gyre_cpp_random_weights, 4},
+    {"_gyre_cpp_read_weights", (DL_FUNC) &_gyre_cpp_read_weights, 3},
+    {"_gyre_cpp_pack_weights", (DL_FUNC) &_gyre_cpp_pack_weights, 3},
+    {"_gyre_cpp_is_packed", (DL_FUNC) &_gyre_cpp_is_packed, 2},
+    {"_gyre_cpp_weight_bytes", (DL_FUNC) &_gyre_cpp_weight_bytes, 1},
     {NULL, NULL, 0}
 };
 
+void register_weight_view(DllInfo* dll);
 RcppExport void R_init_gyre(DllInfo *dll) {
     R_registerRoutines(dll, NULL, CallEntries, NULL, NULL);
     R_useDynamicSymbols(dll, FALSE);
+    register_weight_view(dll);
 }

@@ -1,0 +1,74 @@
+# One way to reach a model's files, in a folder or on the Hub.
+
+# Returns `read(files)`; see new_files().
+with_files <- function(source, revision, read, call) {
+  if (dir.exists(source)) {
+    if (!is.null(revision)) {
+      abort_gyre("input", c(
+        "{.arg revision} is for Hub repositories.",
+        x = "{.file {source}} is a folder."
+      ), call = call)
+    }
+    return(read(folder_files(source, call)))
+  }
+  if (file.exists(source) || !is_hub_name(source)) {
+    abort_gyre("file", c(
+      "{.file {source}} is neither a folder nor the name of a Hub repository.",
+      i = if (file.exists(source)) "Give the folder that holds this file."
+    ), call = call)
+  }
+  with_hub_repository(source, revision %||% "main", call = call, function(hub) {
+    read(new_files(
+      source, hub_folder(hub), call,
+      has = \(file) hub_has_file(hub, file, call),
+      find = \(file) hub_file(hub, file, call)
+    ))
+  })
+}
+
+folder_files <- function(source, call) {
+  folder <- normalizePath(source)
+  has <- function(file) utils::file_test("-f", file.path(folder, file))
+  find <- function(file) if (has(file)) file.path(folder, file)
+  new_files(source, folder, call, has, find)
+}
+
+# has(file)        TRUE, FALSE, or NA if a cache does not say and we are offline
+# find(file)       the local path, downloaded if need be, or NULL
+# require(file)    the same, or an error
+# first_of(files)  the first of these names that exists, or NULL
+# inside(path)     all of this for a subfolder
+new_files <- function(label, folder, call, has, find) {
+  checked <- function(file) {
+    if (!inside_folder(file)) {
+      abort_gyre(
+        "file", "{.val {label}} points to {.file {file}}, which is outside it.",
+        call = call
+      )
+    }
+    file
+  }
+  files <- list(
+    label = label, folder = folder,
+    has = \(file) has(checked(file)),
+    find = \(file) find(checked(file)),
+    require = function(file) {
+      files$find(file) %||%
+        abort_gyre("file", "{.val {label}} has no {.file {file}}.", call = call)
+    },
+    first_of = function(names) {
+      Find(\(file) isTRUE(has(file)), names) %||%
+        Find(\(file) !is.null(find(file)), names)
+    },
+    inside = function(path) {
+      if (!nzchar(path)) {
+        return(files)
+      }
+      new_files(
+        file.path(label, path), file.path(folder, checked(path)), call,
+        \(file) has(file.path(path, file)), \(file) find(file.path(path, file))
+      )
+    }
+  )
+  files
+}

@@ -1,0 +1,126 @@
+#' The model object
+#'
+#' A model is an ordinary R value: a list that [saveRDS()], [readRDS()] and
+#' parallel workers handle with no extra step.
+#'
+#' | element | holds |
+#' | --- | --- |
+#' | `family` | `"roformer"` or `"bert"` |
+#' | `config` | the configuration fields; see [roformer()] |
+#' | `weights` | a numeric array for each tensor, named and shaped as in the
+#'   checkpoint |
+#' | `tokenizer` | the tokenizer, or `NULL` |
+#' | `sentence` | the sentence-transformers steps, or `NULL` |
+#' | `format_version` | the version of this layout |
+#'
+#' Weights are held once, in single precision and in the order that the kernels
+#' read, so [object.size()] shows twice their real size. You may assign to one.
+#' It then becomes a plain array, which is packed anew at each call until
+#' `update(model)` packs it for good.
+#'
+#' @param object,x A model.
+#' @param ... For `update()`, configuration fields that leave the weights'
+#'   shapes alone, such as a RoFormer's `max_position_embeddings` and
+#'   `rope_scaling`. The other methods ignore it.
+#' @returns `update()` gives a new model that shares the weights. `summary()`
+#'   gives a list with the `config` and with `tensors`, a data frame of each
+#'   tensor's name, shape and number of parameters.
+#' @examples
+#' model <- roformer(
+#'   vocab_size = 100, hidden_size = 32, num_hidden_layers = 2,
+#'   num_attention_heads = 4, intermediate_size = 64
+#' )
+#' summary(model)
+#' model$weights$pooler.dense.weight[1:3, 1:3]
+#'
+#' update(model,
+#'   max_position_embeddings = 4096,
+#'   rope_scaling = list(rope_type = "yarn", factor = 4)
+#' )
+#' @name gyre_model
+NULL
+
+model_format_version <- 1L
+
+new_model <- function(family, config, weights = NULL, tokenizer = NULL,
+                      sentence = NULL) {
+  structure(
+    list(
+      family = family, config = config, weights = weights,
+      tokenizer = tokenizer, sentence = sentence,
+      format_version = model_format_version
+    ),
+    class = c(paste0("gyre_", family), "gyre_model")
+  )
+}
+
+# Returns the model as C++ may trust it, whatever was edited by hand.
+check_model <- function(model, call = caller_env()) {
+  if (!inherits(model, "gyre_model") || !is.list(model)) {
+    abort_argument(model, "a gyre model", "model", call)
+  }
+  check_format_version(model[["format_version"]], call)
+  family <- model[["family"]]
+  if (!rlang::is_string(family, names(family_labels)) ||
+    !is.list(model[["config"]])) {
+    abort_gyre(
+      "model", "The model's {.field family} or {.field config} is damaged.",
+      call = call
+    )
+  }
+  model$config <- check_config(family, model$config, call = call)
+  model$weights <- pack_weights(model[["weights"]], model_specs(model), call)
+  model
+}
+
+check_format_version <- function(version, call) {
+  if (!is_number(version) || version != model_format_version) {
+    abort_gyre("unsupported", c(
+      "The model's format version is {describe(version)}, and this gyre reads
+       version {model_format_version}.",
+      i = "Update gyre."
+    ), call = call)
+  }
+}
+
+# Each tensor's `name`, `shape` and more, as the C++ layers declare them.
+model_specs <- function(model) {
+  cpp_parameter_specs(model)
+}
+
+#' @rdname gyre_model
+#' @importFrom stats update
+#' @export
+update.gyre_model <- function(object, ...) {
+  call <- rlang::current_env()
+  check_model(override_model(check_model(object), rlang::list2(...), call))
+}
+
+override_model <- function(model, overrides, call) {
+  model$config <- override_config(model$family, model$config, overrides, call)
+  if ("max_position_embeddings" %in% names(overrides)) {
+    model <- drop_text_limits(model)
+  }
+  model
+}
+
+# The folder's own, shorter limits would cancel a longer one that was asked for.
+drop_text_limits <- function(model) {
+  if (!is.null(model$tokenizer)) {
+    model$tokenizer["max_length"] <- list(NULL)
+  }
+  if (!is.null(model$sentence)) {
+    model$sentence["max_length"] <- list(NULL)
+  }
+  model
+}
+
+check_tokenizer_fits <- function(tokenizer, config, kind, call) {
+  size <- length(tokenizer$vocab)
+  if (size > config$vocab_size) {
+    abort_gyre(kind, c(
+      "The tokenizer has {size} tokens, more than the model's
+       {.arg vocab_size} of {config$vocab_size}."
+    ), call = call)
+  }
+}

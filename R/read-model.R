@@ -1,0 +1,75 @@
+#' Read a model
+#'
+#' Opens a Hugging Face folder or Hub repository that holds a RoFormer or a
+#' BERT: its configuration, its weights and, where present, its tokenizer and
+#' its sentence-transformers modules. Weights are safetensors, whole or in
+#' shards, in float32, float16, bfloat16 or float64. Nothing in the folder is
+#' run as code.
+#'
+#' A model has a pooler only if its checkpoint does.
+#'
+#' @param source A folder, or else a Hub repository such as
+#'   `"sentence-transformers/all-MiniLM-L6-v2"`. See [gyre_hub] for the cache
+#'   and for working offline.
+#' @param precision How weights are held and multiplied: `"f32"`.
+#' @param ... Configuration fields to override; see [roformer()].
+#' @param revision A branch, tag or commit of a Hub repository. By default
+#'   `"main"`.
+#' @returns A [model][gyre_model].
+#' @seealso [write_model()]
+#' @examples
+#' folder <- tempfile()
+#' write_model(roformer(vocab_size = 100, num_hidden_layers = 1), folder)
+#' read_model(folder, max_position_embeddings = 4096)
+#' unlink(folder, recursive = TRUE)
+#'
+#' \dontrun{
+#' read_model("sentence-transformers/all-MiniLM-L6-v2")
+#' }
+#' @export
+read_model <- function(source, precision = "f32", ..., revision = NULL) {
+  source <- check_string(source)
+  check_choice(precision, "f32")
+  open_model(source, revision, rlang::list2(...))
+}
+
+open_model <- function(source, revision, overrides, family = NULL,
+                       call = caller_env()) {
+  force(call)
+  with_files(source, revision, call = call, function(files) {
+    modules <- read_modules(files, call)
+    trunk <- files$inside(modules$trunk_folder %||% "")
+    found <- read_config(trunk$require("config.json"), call)
+    check_family(found$family, family, source, call)
+    override_config(found$family, found$config, overrides, call)
+    index <- standardise_names(index_checkpoint(trunk, call), found$family, call)
+    found$config$add_pooling_layer <- any(startsWith(index$name, "pooler."))
+    model <- new_model(
+      found$family, found$config,
+      tokenizer = read_model_tokenizer(trunk, call),
+      sentence = read_sentence_steps(files, modules, call)
+    )
+    model <- override_model(model, overrides, call)
+    model$weights <- read_weights(index, model_specs(model), call)
+    model
+  })
+}
+
+check_family <- function(found, wanted, source, call) {
+  if (!is.null(wanted) && found != wanted) {
+    abort_gyre("input", c(
+      "{.val {source}} holds a {family_labels[[found]]}, not a
+       {family_labels[[wanted]]}.",
+      i = "Open it with {.fn {found}} or {.fn read_model}."
+    ), call = call)
+  }
+}
+
+read_model_tokenizer <- function(files, call) {
+  whole <- isTRUE(files$has("tokenizer.json"))
+  for (file in tokenizer_files) {
+    # Beside tokenizer.json, a cache that is silent on a file can do without it.
+    if (!whole || isTRUE(files$has(file))) files$find(file)
+  }
+  read_tokenizer_folder(files$folder, call)
+}

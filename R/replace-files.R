@@ -1,0 +1,39 @@
+# Puts the files that `write(folder)` makes into `path`, in place of the files
+# named `old`: all of them, or none.
+replace_files <- function(path, old, write, call) {
+  path <- path.expand(path)
+  staging <- tempfile(".writing-", path)
+  new <- file.path(staging, "new")
+  aside <- file.path(staging, "old")
+  # Warnings are how R reports a full disk.
+  give_up <- function(cause) {
+    if (!inherits(cause, "gyre_error")) {
+      abort_gyre("file", "Cannot write to {.file {path}}.",
+        parent = cause, call = call
+      )
+    }
+  }
+  on.exit(unlink(staging, recursive = TRUE, expand = FALSE))
+  withCallingHandlers(warning = give_up, error = give_up, {
+    dir.create(new, recursive = TRUE)
+    dir.create(aside)
+    write(new)
+    written <- list.files(new)
+    rename_all(
+      from = c(file.path(path, old), file.path(new, written)),
+      to = c(file.path(aside, old), file.path(path, written))
+    )
+  })
+}
+
+rename_all <- function(from, to) {
+  done <- integer()
+  on.exit(file.rename(to[done], from[done]))
+  suspendInterrupts({
+    for (i in seq_along(from)) {
+      stopifnot(file.rename(from[[i]], to[[i]]))
+      done <- c(i, done)
+    }
+    done <- integer()
+  })
+}

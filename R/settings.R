@@ -1,0 +1,26 @@
+#' Threads and instruction sets
+#'
+#' Shows how models will run on this computer.
+#'
+#' `options(gyre.threads = n)` sets the number of threads. The default is the
+#' number of cores that R may use, but at most 2 under `R CMD check`, and 1 in
+#' a forked child such as one of [parallel::mclapply()]. Threads live for one
+#' call, and their number never changes a result.
+#'
+#' The kernels are built for `"avx512"`, `"avx2"` and `"baseline"` (128-bit
+#' vectors: SSE2 or NEON), and the fastest that the CPU has is used. The
+#' environment variable `GYRE_ISA` names another. Results on different
+#' instruction sets differ by rounding. Windows runs only the baseline.
+#'
+#' @returns A list with the `threads`, the `instruction_set` in use, and those
+#'   `available`.
+#' @examples
+#' gyre_settings()
+#' @export
+gyre_settings <- function() {
+  list(
+    threads = thread_count(),
+    instruction_set = native(cpp_chosen_instruction_set()),
+    available = cpp_instruction_sets()
+  )
+}

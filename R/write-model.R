@@ -1,0 +1,83 @@
+#' Write a model
+#'
+#' Writes a Hugging Face folder with float32 safetensors weights, which
+#' [read_model()], transformers and sentence-transformers open. The files are
+#' written beside their final place and moved in together, so a failed write
+#' leaves an earlier model as it was.
+#'
+#' transformers' RoFormer has no `rotary_base` or `rope_scaling`, but it reads
+#' its angles from the weights, and those are written to match. Only dynamic
+#' scaling cannot be stored so: transformers then runs unscaled.
+#'
+#' @param model A [model][gyre_model].
+#' @param path The folder. It is made if need be.
+#' @param overwrite Whether to replace a model that is already there. Files
+#'   that are no part of a model stay.
+#' @returns `path`, invisibly.
+#' @examples
+#' folder <- tempfile()
+#' write_model(bert(vocab_size = 100, num_hidden_layers = 1), folder)
+#' list.files(folder)
+#' unlink(folder, recursive = TRUE)
+#' @export
+write_model <- function(model, path, overwrite = FALSE) {
+  call <- rlang::current_env()
+  model <- check_model(model)
+  path <- check_string(path)
+  old <- list.files(path, model_file_pattern())
+  if (!check_flag(overwrite) && length(old) > 0) {
+    abort_gyre("file", c(
+      "{.file {path}} already holds {.file {old[[1]]}}.",
+      i = "Choose another folder, or set {.code overwrite = TRUE}."
+    ))
+  }
+  replace_files(path, old, \(folder) write_model_files(model, folder, call), call)
+  invisible(path)
+}
+
+# Every file that could describe a model. A stale one would mix two models.
+model_file_pattern <- function() {
+  patterns <- c(
+    utils::glob2rx(c(
+      "config.json", "modules.json", "sentence_bert_config.json",
+      "config_sentence_transformers.json", tokenizer_files
+    )),
+    "^(pytorch_)?model(-[0-9]+-of-[0-9]+)?\\.(safetensors|bin)(\\.index\\.json)?$",
+    "^[0-9]+_(Pooling|Dense|Normalize)$"
+  )
+  paste(patterns, collapse = "|")
+}
+
+write_model_files <- function(model, folder, call) {
+  write_config(model, file.path(folder, "config.json"))
+  weights <- c(model$weights, position_table(model, call))
+  write_safetensors(weights, file.path(folder, "model.safetensors"))
+  if (!is.null(model$tokenizer)) {
+    write_tokenizer_folder(model$tokenizer, folder)
+  }
+  if (!is.null(model$sentence$pooling)) {
+    sentence <- check_sentence(model$sentence, call)
+    write_sentence_files(sentence, model$config$hidden_size, folder)
+  }
+}
+
+# The sines and then the cosines of each position, which transformers stores.
+position_table <- function(model, call) {
+  if (model$family != "roformer") {
+    return(NULL)
+  }
+  config <- model$config
+  shape <- with(config, c(
+    max_position_embeddings, hidden_size %/% num_attention_heads
+  ))
+  native(cpp_require_memory(28 * prod(shape), "The table of positions"), call)
+  static <- !identical(config$rope_scaling$rope_type, "dynamic")
+  # Turning (0, 1) back by an angle gives its (sine, cosine).
+  table <- rope(
+    matrix(rep(0:1, each = prod(shape) / 2), shape[[1]]),
+    positions = 1 - seq_len(shape[[1]]), base = config$rotary_base,
+    layout = "half", scaling = if (static) config$rope_scaling
+  )
+  name <- "encoder.embed_positions.weight"
+  pack_weights(rlang::set_names(list(table), name), plain_specs(name, shape), call)
+}

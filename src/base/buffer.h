@@ -1,0 +1,23 @@
+// Memory for floats, aligned for vector loads.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+namespace gyre {
+
+class Buffer {
+ public:
+  explicit Buffer(std::size_t count);  // values are not set
+  float* data() const { return data_; }
+
+ private:
+  std::unique_ptr<char[]> memory_;
+  float* data_;
+};
+
+// The bytes to reserve so that `count` aligned floats fit, and where in them the floats start.
+std::size_t reserved_bytes(std::size_t count);
+float* aligned_floats(void* reserved, std::size_t count);
+
+}  // namespace gyre

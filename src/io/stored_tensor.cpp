@@ -1,0 +1,63 @@
+#include "io/stored_tensor.h"
+
+#include <algorithm>
+#include <cstring>
+#include <fstream>
+#include <vector>
+
+#include "base/error.h"
+
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "gyre needs a little-endian CPU");
+
+namespace gyre {
+namespace {
+
+float from_bits(std::uint32_t bits) {
+  float value = 0;
+  std::memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
+float from_bf16(std::uint16_t bits) { return from_bits(std::uint32_t{bits} << 16U); }
+
+float from_f16(std::uint16_t bits) {
+  const std::uint32_t sign = (bits & 0x8000U) << 16U, rest = bits & 0x7fffU;
+  if (rest >= 0x7c00U) return from_bits(sign | 0x7f800000U | rest << 13U);  // infinite or NaN
+  // In a float's place the exponent is 112 too low. Multiplying mends that, for subnormals too.
+  return from_bits(sign | rest << 13U) * 0x1p112F;
+}
+
+template <class T>
+void read_values(const StoredTensor& tensor, std::size_t first, std::size_t count, T* values) {
+  std::ifstream file(tensor.path, std::ios::binary);
+  file.seekg(static_cast<std::streamoff>(tensor.offset + first * sizeof(T)));
+  if (!file.read(reinterpret_cast<char*>(values), static_cast<std::streamsize>(count * sizeof(T)))) {
+    fail<FileError>("Cannot read a whole tensor from '", tensor.path, "'.");
+  }
+}
+
+template <class T, class Convert>
+void read_converted(const StoredTensor& tensor, std::size_t first, std::size_t count, float* values,
+                    Convert convert) {
+  std::vector<T> stored(count);
+  read_values(tensor, first, count, stored.data());
+  std::transform(stored.begin(), stored.end(), values, convert);
+}
+
+}  // namespace
+
+void StoredTensor::read(std::size_t first, std::size_t count, float* values) const {
+  switch (type) {
+    case StoredType::f32:
+      return read_values(*this, first, count, values);
+    case StoredType::f16:
+      return read_converted<std::uint16_t>(*this, first, count, values, from_f16);
+    case StoredType::bf16:
+      return read_converted<std::uint16_t>(*this, first, count, values, from_bf16);
+    case StoredType::f64:
+      return read_converted<double>(*this, first, count, values,
+                                    [](double value) { return static_cast<float>(value); });
+  }
+}
+
+}  // namespace gyre

@@ -1,0 +1,29 @@
+#include "kernels/isa.h"
+
+#ifdef GYRE_WIDE_X86
+#include <immintrin.h>
+
+GYRE_BEGIN_TARGET("avx2,fma")
+namespace gyre::kernels {
+
+struct Avx2 {
+  using Floats = float __attribute__((vector_size(32)));
+  using Doubles = double __attribute__((vector_size(32)));
+  // 12 sums, 2 vectors of weights and a value, in 16 registers.
+  static constexpr size_t kTileRows = 6, kTilePanels = 1;
+};
+
+GYRE_INLINE Avx2::Floats multiply_add(Avx2::Floats a, Avx2::Floats b, Avx2::Floats c) {
+  return _mm256_fmadd_ps(a, b, c);
+}
+GYRE_INLINE Avx2::Doubles multiply_add(Avx2::Doubles a, Avx2::Doubles b, Avx2::Doubles c) {
+  return _mm256_fmadd_pd(a, b, c);
+}
+
+}  // namespace gyre::kernels
+
+#include "kernels/table.h"
+
+const gyre::kernels::Kernels gyre::kernels::kAvx2 = kernels_for<Avx2>("avx2");
+GYRE_END_TARGET
+#endif

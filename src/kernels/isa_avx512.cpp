@@ -1,0 +1,29 @@
+#include "kernels/isa.h"
+
+#ifdef GYRE_WIDE_X86
+#include <immintrin.h>
+
+GYRE_BEGIN_TARGET("avx512f,avx512dq,avx512bw,avx512vl,avx2,fma")
+namespace gyre::kernels {
+
+struct Avx512 {
+  using Floats = float __attribute__((vector_size(64)));
+  using Doubles = double __attribute__((vector_size(64)));
+  // 24 sums, 4 vectors of weights and a value, in 32 registers.
+  static constexpr size_t kTileRows = 6, kTilePanels = 4;
+};
+
+GYRE_INLINE Avx512::Floats multiply_add(Avx512::Floats a, Avx512::Floats b, Avx512::Floats c) {
+  return _mm512_fmadd_ps(a, b, c);
+}
+GYRE_INLINE Avx512::Doubles multiply_add(Avx512::Doubles a, Avx512::Doubles b, Avx512::Doubles c) {
+  return _mm512_fmadd_pd(a, b, c);
+}
+
+}  // namespace gyre::kernels
+
+#include "kernels/table.h"
+
+const gyre::kernels::Kernels gyre::kernels::kAvx512 = kernels_for<Avx512>("avx512");
+GYRE_END_TARGET
+#endif

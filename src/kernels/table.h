@@ -1,0 +1,24 @@
+// Every kernel, instantiated for one instruction set.
+#pragma once
+
+#include "kernels/attention.h"
+#include "kernels/linear.h"
+#include "kernels/rows.h"
+
+namespace gyre::kernels {
+
+template <class Isa>
+constexpr Kernels kernels_for(const char* name) {
+  using Floats = typename Isa::Floats;
+  using Doubles = typename Isa::Doubles;
+  return {name,
+          Isa::kTilePanels,
+          linear<Isa, Floats>,
+          Attention<Isa>::run,
+          layer_norm<Floats>,
+          rotate<Floats>,
+          linear<Isa, Doubles>,
+          log_sum_exp<Doubles>};
+}
+
+}  // namespace gyre::kernels

@@ -1,0 +1,94 @@
+// Helpers for GCC and Clang's vector types. `V` is always such a type.
+//
+// This and the other kernel headers are compiled once for each instruction set, by an isa_*.cpp
+// that first defines multiply_add() for its vectors. They include no standard header themselves
+// (see isa.h).
+#pragma once
+
+#include "kernels/isa.h"
+
+namespace gyre::kernels {
+
+template <class V>
+using Scalar = std::decay_t<decltype(std::declval<V>()[0])>;
+
+// Integers as wide as V's lanes.
+template <class V>
+using Bits = decltype(std::declval<V>() < std::declval<V>());
+
+template <class V>
+constexpr size_t kLanes = sizeof(V) / sizeof(Scalar<V>);
+
+template <class V>
+GYRE_INLINE V splat(Scalar<V> x) {
+  return x - V{};  // x + 0 would be a real addition, as -0 + 0 is +0
+}
+
+template <class To, class From>
+GYRE_INLINE To reinterpret(From x) {
+  To result;
+  __builtin_memcpy(&result, &x, sizeof result);
+  return result;
+}
+
+template <class V>
+GYRE_INLINE V load(const Scalar<V>* from) {
+  V x;
+  __builtin_memcpy(&x, from, sizeof x);
+  return x;
+}
+
+template <class V>
+GYRE_INLINE void store(V x, Scalar<V>* to) {
+  __builtin_memcpy(to, &x, sizeof x);
+}
+
+// At the end of a row, where only `left` values exist. The other lanes are `fill`.
+template <class V>
+GYRE_INLINE V load(const Scalar<V>* from, size_t left, Scalar<V> fill = 0) {
+  if (__builtin_expect(left >= kLanes<V>, 1)) return load<V>(from);
+  Scalar<V> lanes[kLanes<V>];
+  for (size_t i = 0; i < kLanes<V>; ++i) lanes[i] = i < left ? from[i] : fill;
+  return load<V>(lanes);
+}
+
+template <class V>
+GYRE_INLINE void store(V x, Scalar<V>* to, size_t left) {
+  if (__builtin_expect(left >= kLanes<V>, 1)) return store(x, to);
+  Scalar<V> lanes[kLanes<V>];
+  store(x, lanes);
+  for (size_t i = 0; i < left; ++i) to[i] = lanes[i];
+}
+
+// Both give `x` where it is NaN, so that a fault stays visible.
+template <class V>
+GYRE_INLINE V at_least(V x, V floor) {
+  return floor > x ? floor : x;
+}
+
+template <class V>
+GYRE_INLINE V at_most(V x, V ceiling) {
+  return ceiling < x ? ceiling : x;
+}
+
+template <class V>
+GYRE_INLINE V magnitude(V x) {
+  return reinterpret<V>(reinterpret<Bits<V>>(x) & ~reinterpret<Bits<V>>(-V{}));
+}
+
+template <class V>
+GYRE_INLINE Scalar<V> sum_of_lanes(V x) {
+  Scalar<V> sum = 0;
+  GYRE_UNROLL for (size_t i = 0; i < kLanes<V>; ++i) sum += x[i];
+  return sum;
+}
+
+// (0, 1, 2, ...)
+template <class V>
+GYRE_INLINE V lane_numbers() {
+  V numbers{};
+  GYRE_UNROLL for (size_t i = 0; i < kLanes<V>; ++i) numbers[i] = static_cast<Scalar<V>>(i);
+  return numbers;
+}
+
+}  // namespace gyre::kernels

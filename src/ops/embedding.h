@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "tensor/context.h"
+#include "tensor/parameter.h"
+
+namespace gyre {
+
+struct Lookup {
+  const Parameter& table;
+  const std::vector<int>& rows;  // one for each token
+};
+
+// For each token, the sum of its rows of the tables.
+Tensor embed(Context& context, const std::vector<Lookup>& lookups);
+
+}  // namespace gyre

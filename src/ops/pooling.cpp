@@ -1,0 +1,39 @@
+#include "ops/pooling.h"
+
+#include <cmath>
+
+namespace gyre {
+namespace {
+
+// `tokens` are at places first_place, first_place + 1, ... of their sequence, counting from 1.
+arma::fvec pool_one(const arma::subview_cols<float>& tokens, Pooling mode, size_t first_place) {
+  if (mode == Pooling::first) return tokens.col(0);
+  if (mode == Pooling::last) return tokens.col(tokens.n_cols - 1);
+  if (mode == Pooling::max) return arma::max(tokens, 1);
+  arma::fvec sum(tokens.n_rows, arma::fill::zeros);
+  float total = 0;
+  for (size_t i = 0; i < tokens.n_cols; ++i) {
+    const float weight = mode == Pooling::weighted_mean ? static_cast<float>(first_place + i) : 1;
+    sum += weight * tokens.col(i);
+    total += weight;
+  }
+  return sum / (mode == Pooling::mean_sqrt_length ? std::sqrt(total) : total);
+}
+
+}  // namespace
+
+Tensor select_tokens(Context& context, const Tensor& x, const std::vector<size_t>& tokens) {
+  Tensor y = context.tensor(x->n_rows, tokens.size());
+  context.for_each_token(y, [&](size_t i) { y->col(i) = x->col(tokens[i]); });
+  return y;
+}
+
+Tensor pool(Context& context, const Tensor& x, const Batch& batch, Pooling mode, size_t skip) {
+  Tensor y = context.tensor(x->n_rows, batch.sequences());
+  context.for_each_token(y, [&](size_t i) {
+    y->col(i) = pool_one(x->cols(batch.starts[i] + skip, batch.starts[i + 1] - 1), mode, skip + 1);
+  });
+  return y;
+}
+
+}  // namespace gyre

@@ -1,0 +1,112 @@
+#include "r_convert.h"
+
+#include <unordered_map>
+
+#include "r_rope_scaling.h"
+#include "r_weight_view.h"
+
+namespace gyre {
+namespace {
+
+Config as_config(Family family, const Rcpp::List& fields) {
+  const auto size = [&](const char* name) { return Rcpp::as<size_t>(fields[name]); };
+  Config config;
+  config.vocabulary = size("vocab_size");
+  config.segments = size("type_vocab_size");
+  config.positions = size("max_position_embeddings");
+  config.embedding_width = config.width = size("hidden_size");
+  config.inner_width = size("intermediate_size");
+  config.layers = size("num_hidden_layers");
+  config.heads = size("num_attention_heads");
+  if (!Rf_isNull(fields["pad_token_id"])) config.padding_id = size("pad_token_id");
+  config.activation = as_activation(fields["hidden_act"]);
+  config.norm_epsilon = fields["layer_norm_eps"];
+  config.causal = fields["is_decoder"];
+  if (Rcpp::as<bool>(fields["add_pooling_layer"])) {
+    config.pooler = as_activation(fields["pooler_activation"]);
+  }
+  if (family == Family::roformer) {
+    config.embedding_width = size("embedding_size");
+    config.rope = {config.width / config.heads, fields["rotary_base"],
+                   as_rope_scaling(fields["rope_scaling"])};
+    config.rotary_value = fields["rotary_value"];
+  }
+  return config;
+}
+
+}  // namespace
+
+Activation as_activation(const std::string& name) {
+  return named_value<Activation>({{"gelu", Activation::gelu},
+                                  {"gelu_python", Activation::gelu},
+                                  {"gelu_new", Activation::gelu_tanh},
+                                  {"gelu_fast", Activation::gelu_tanh},
+                                  {"gelu_pytorch_tanh", Activation::gelu_tanh},
+                                  {"relu", Activation::relu},
+                                  {"silu", Activation::silu},
+                                  {"swish", Activation::silu},
+                                  {"tanh", Activation::tanh},
+                                  {"linear", Activation::identity}},
+                                 name);
+}
+
+Architecture as_architecture(const Rcpp::List& model) {
+  const auto family =
+      named_value<Family>({{"roformer", Family::roformer}, {"bert", Family::bert}}, model["family"]);
+  return {family, as_config(family, model["config"])};
+}
+
+Batch as_batch(const Rcpp::List& batch) {
+  const auto integers = [&](const char* name) { return Rcpp::as<std::vector<int>>(batch[name]); };
+  Batch result{integers("ids"), integers("type_ids"), integers("positions")};
+  for (const int length : integers("lengths")) result.starts.push_back(result.tokens() + length);
+  return result;
+}
+
+Rcpp::List wrap_specs(const std::vector<ParameterSpec>& specs) {
+  const auto count = static_cast<R_xlen_t>(specs.size());
+  Rcpp::CharacterVector name(count);
+  Rcpp::List shape(count);
+  Rcpp::IntegerVector kind(count), init(count), zero_row(count);
+  for (R_xlen_t i = 0; i < count; ++i) {
+    const ParameterSpec& spec = specs[i];
+    name[i] = spec.name;
+    shape[i] = Rcpp::IntegerVector(spec.layout.shape.begin(), spec.layout.shape.end());
+    kind[i] = static_cast<int>(spec.layout.kind);
+    init[i] = static_cast<int>(spec.init);
+    zero_row[i] = spec.zero_row ? static_cast<int>(*spec.zero_row) : NA_INTEGER;
+  }
+  using Rcpp::Named;
+  return Rcpp::List::create(Named("name") = name, Named("shape") = shape, Named("kind") = kind,
+                            Named("init") = init, Named("zero_row") = zero_row);
+}
+
+std::vector<ParameterSpec> as_specs(const Rcpp::List& table) {
+  const std::vector<std::string> name = table["name"];
+  const Rcpp::List shape = table["shape"];
+  const Rcpp::IntegerVector kind = table["kind"], init = table["init"],
+                            zero_row = table["zero_row"];
+  std::vector<ParameterSpec> specs;
+  for (R_xlen_t i = 0; i < shape.size(); ++i) {
+    specs.push_back({name[i],
+                     {Rcpp::as<Shape>(shape[i]), static_cast<Layout::Kind>(kind[i])},
+                     static_cast<Init>(init[i]),
+                     zero_row[i] == NA_INTEGER ? std::nullopt : std::optional<size_t>(zero_row[i])});
+  }
+  return specs;
+}
+
+ParameterSource weight_source(const Rcpp::List& weights) {
+  const std::vector<std::string> names = weights.names();
+  std::unordered_map<std::string, SEXP> by_name;
+  for (R_xlen_t i = 0; i < weights.size(); ++i) by_name[names[i]] = weights[i];
+  return [by_name](const ParameterSpec& spec) {
+    const auto found = by_name.find(spec.name);
+    const float* values =
+        found == by_name.end() ? nullptr : viewed_floats(found->second, spec.layout);
+    if (!values) fail<ModelError>("The model's tensor \"", spec.name, "\" is missing or damaged.");
+    return values;
+  };
+}
+
+}  // namespace gyre

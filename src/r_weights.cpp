@@ -1,0 +1,114 @@
+// Making weights: at random, from files, and from R's arrays.
+#include "base/buffer.h"
+#include "io/stored_tensor.h"
+#include "r_convert.h"
+#include "r_weight_view.h"
+#include "tensor/fill.h"
+
+namespace gyre {
+namespace {
+
+// A named list of weights that share one block of memory.
+Rcpp::List new_weights(const std::vector<ParameterSpec>& specs, const RowSupply& supply,
+                       int threads) {
+  double needed = 0;
+  for (const ParameterSpec& spec : specs) needed += static_cast<double>(spec.layout.stored_size());
+  require_memory(needed * sizeof(float), "The model's weights");
+  const auto count = static_cast<size_t>(needed);
+  const Rcpp::RawVector owner =
+      call_r([&] { return Rf_allocVector(RAWSXP, static_cast<R_xlen_t>(reserved_bytes(count))); });
+  Rcpp::List weights(specs.size());
+  std::vector<std::string> names;
+  std::vector<float*> stored;
+  float* next = aligned_floats(RAW(owner), count);
+  for (const ParameterSpec& spec : specs) {
+    weights[stored.size()] = call_r([&] { return new_weight_view(owner, next, spec.layout); });
+    names.push_back(spec.name);
+    stored.push_back(std::exchange(next, next + spec.layout.stored_size()));
+  }
+  weights.names() = names;
+  Team team = interruptible_team(threads);
+  fill_parameters(team, specs, stored, supply);
+  return weights;
+}
+
+StoredType as_stored_type(const std::string& name) {
+  return named_value<StoredType>({{"F32", StoredType::f32},
+                                  {"F16", StoredType::f16},
+                                  {"BF16", StoredType::bf16},
+                                  {"F64", StoredType::f64}},
+                                 name);
+}
+
+}  // namespace
+}  // namespace gyre
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_parameter_specs(const Rcpp::List& model) {
+  return gyre::wrap_specs(gyre::list_parameters([&](const gyre::ParameterSource& source) {
+    return gyre::Model(gyre::as_architecture(model), source);
+  }));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_dense_specs(int inputs, int outputs) {
+  return gyre::wrap_specs(gyre::list_parameters([&](const gyre::ParameterSource& source) {
+    return gyre::Linear(gyre::Scope(source) / "linear", inputs, outputs);
+  }));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_random_weights(const Rcpp::List& table, double seed, double sd, int threads) {
+  const auto specs = gyre::as_specs(table);
+  const gyre::RandomStream random(static_cast<std::uint64_t>(seed));
+  return gyre::new_weights(specs, gyre::initial_rows(specs, random, static_cast<float>(sd)),
+                           threads);
+}
+
+// `index` has the `path`, `offset` and `dtype` of each spec's tensor.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_read_weights(const Rcpp::List& table, const Rcpp::List& index, int threads) {
+  const auto specs = gyre::as_specs(table);
+  const std::vector<std::string> path = index["path"], dtype = index["dtype"];
+  const std::vector<double> offset = index["offset"];
+  std::vector<gyre::StoredTensor> tensors;
+  for (size_t i = 0; i < specs.size(); ++i) {
+    tensors.push_back(
+        {path[i], static_cast<std::uint64_t>(offset[i]), gyre::as_stored_type(dtype[i])});
+  }
+  const auto supply = [&](size_t which, size_t first, size_t last, float* rows) {
+    const size_t width = specs[which].layout.columns();
+    tensors[which].read(first * width, (last - first) * width, rows);
+  };
+  return gyre::new_weights(specs, supply, threads);
+}
+
+// `arrays` has a double array of each spec's shape.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_pack_weights(const Rcpp::List& table, const Rcpp::List& arrays, int threads) {
+  const auto specs = gyre::as_specs(table);
+  std::vector<const double*> values;
+  for (SEXP array : arrays) values.push_back(REAL_RO(array));
+  const auto supply = [&](size_t which, size_t first, size_t last, float* rows) {
+    const gyre::Layout& layout = specs[which].layout;
+    for (size_t flat = first * layout.columns(), end = last * layout.columns(); flat < end; ++flat) {
+      *rows++ = static_cast<float>(values[which][gyre::column_major_index(layout.shape, flat)]);
+    }
+  };
+  return gyre::new_weights(specs, supply, threads);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::LogicalVector cpp_is_packed(const Rcpp::List& table, const Rcpp::List& weights) {
+  const auto specs = gyre::as_specs(table);
+  Rcpp::LogicalVector packed(weights.size());
+  for (R_xlen_t i = 0; i < weights.size(); ++i) {
+    packed[i] = gyre::viewed_floats(weights[i], specs[i].layout) != nullptr;
+  }
+  return packed;
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_weight_bytes(SEXP weight) {
+  return gyre::call_r([&] { return gyre::plain_bytes(weight); });
+}

@@ -1,0 +1,67 @@
+#include "tensor/fill.h"
+
+#include <cmath>
+
+#include "base/error.h"
+
+namespace gyre {
+namespace {
+
+struct Band {
+  size_t which, first, last;
+};
+
+// Whole panels of about 256 KB, so that the plain rows are packed while still in cache.
+std::vector<Band> cut_into_bands(const std::vector<ParameterSpec>& specs) {
+  constexpr size_t kValues = 65536;
+  std::vector<Band> bands;
+  for (size_t which = 0; which < specs.size(); ++which) {
+    const Layout& layout = specs[which].layout;
+    const size_t height = round_up(ceil_div(kValues, layout.columns()), Layout::kWidth);
+    for (size_t first = 0; first < layout.rows(); first += height) {
+      bands.push_back({which, first, std::min(layout.rows(), first + height)});
+    }
+  }
+  return bands;
+}
+
+}  // namespace
+
+void fill_parameters(Team& team, const std::vector<ParameterSpec>& specs,
+                     const std::vector<float*>& stored, const RowSupply& supply) {
+  for (size_t i = 0; i < specs.size(); ++i) specs[i].layout.clear_padding(stored[i]);
+  const std::vector<Band> bands = cut_into_bands(specs);
+  std::vector<std::vector<float>> scratch(team.size());
+  team.run(bands.size(), [&](size_t index, int member) {
+    const auto [which, first, last] = bands[index];
+    const Layout& layout = specs[which].layout;
+    scratch[member].resize((last - first) * layout.columns());
+    float* const rows = scratch[member].data();
+    float* const to = stored[which];
+    const size_t start = first * layout.columns();
+    supply(which, first, last, rows);
+    bool finite = true;
+    layout.visit_rows(first, last, [&](size_t flat, size_t at) {
+      finite &= std::isfinite(to[at] = rows[flat - start]);
+    });
+    if (!finite) {
+      fail<ModelError>("The tensor \"", specs[which].name, "\" has a missing or infinite value.");
+    }
+  });
+}
+
+RowSupply initial_rows(const std::vector<ParameterSpec>& specs, RandomStream random, float sd) {
+  return [&specs, random, sd](size_t which, size_t first, size_t last, float* rows) {
+    const ParameterSpec& spec = specs[which];
+    const size_t width = spec.layout.columns();
+    for (size_t row = first; row < last; ++row, rows += width) {
+      if (spec.init == Init::normal && spec.zero_row != row) {
+        random.branch(which).branch(row).fill_normal(rows, width, sd);
+      } else {
+        std::fill_n(rows, width, spec.init == Init::ones ? 1.0F : 0.0F);
+      }
+    }
+  };
+}
+
+}  // namespace gyre
