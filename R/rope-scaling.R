@@ -47,6 +47,9 @@ check_rope_scaling <- function(scaling, trained_length = NULL,
 
 check_rising <- function(fields, low, high, call) {
   if (isTRUE(fields[[low]] >= fields[[high]])) {
-    abort_gyre("input", "{.arg {low}} must be below {.arg {high}}.", call = call)
+    abort_gyre("input", c(
+      "{.arg {low}} must be below {.arg {high}}.",
+      x = "They are {fields[[low]]} and {fields[[high]]}."
+    ), call = call)
   }
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/error.h"
+
 namespace gyre {
 namespace {
 
@@ -26,6 +28,8 @@ double scaled_base(const RopeConfig& config, double length) {
 }
 
 double yarn_share(const RopeConfig& config, double pair) {
+  if (config.base <= 1)
+    fail<InputError>("YaRN scaling needs a base above 1, not ", config.base, ".");
   const RopeScaling& scaling = config.scaling;
   const auto width = static_cast<double>(config.width);
   const auto pair_making = [&](double turns) {
@@ -64,14 +68,17 @@ RopeAngles::RopeAngles(const RopeConfig& config, double length)
     const double frequency = std::pow(base, -2 * pair / static_cast<double>(config.width));
     const double share = slowed_share(config, pair, frequency);
     frequencies_[i] = frequency * (1 - share + share / config.scaling.factor);
+    if (!std::isfinite(frequencies_[i])) {
+      fail<InputError>("RoPE's frequencies overflow. Use a less extreme base or scaling.");
+    }
   }
 }
 
 void RopeAngles::at(double position, double* cosines, double* sines) const {
   for (std::size_t i = 0; i < pairs(); ++i) {
-    const double angle = position * frequencies_[i];
-    cosines[i] = gain_ * std::cos(angle);
-    sines[i] = gain_ * std::sin(angle);
+    const Turn pair = turn(i, position);
+    cosines[i] = pair.cos;
+    sines[i] = pair.sin;
   }
 }
 

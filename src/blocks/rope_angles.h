@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <vector>
 
+#include "blocks/turn.h"
+
 namespace gyre {
 
 // A way to stretch RoPE past the length that a model was trained on.
@@ -30,9 +32,16 @@ struct RopeConfig {
 class RopeAngles {
  public:
   // `length` is the sequence's last position plus one. Only dynamic scaling depends on it.
+  // Throws InputError if the base and the scaling give no finite frequencies.
   RopeAngles(const RopeConfig& config, double length);
 
   std::size_t pairs() const { return frequencies_.size(); }
+
+  // One pair's cosine and sine at `position`.
+  Turn turn(std::size_t pair, double position) const {
+    const Turn unit = kDial.turn(position * frequencies_[pair]);
+    return {gain_ * unit.cos, gain_ * unit.sin};
+  }
 
   // Writes each pair's cosine and sine at `position`: pairs() values each.
   void at(double position, double* cosines, double* sines) const;

@@ -1,0 +1,34 @@
+// Cutting work into pieces. Their sizes follow the data alone, never the thread count.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+#include "base/arma.h"
+#include "base/team.h"
+
+namespace gyre {
+
+// The doubles in a piece: few enough to stay in a core's cache.
+constexpr std::size_t kPieceLength = 32768;
+
+// Piece `index` of 0 .. count, in pieces of `size`.
+inline arma::span piece(std::size_t index, std::size_t size, std::size_t count) {
+  return arma::span(index * size, std::min(count, (index + 1) * size) - 1);
+}
+
+inline std::size_t length_of(const arma::span& span) { return span.b - span.a + 1; }
+
+// How many rows or columns of `length` doubles make a piece.
+inline std::size_t lines_per_piece(std::size_t length) {
+  return ceil_div(kPieceLength, std::max<std::size_t>(length, 1));
+}
+
+// Runs body(span) on the team, for each piece of 0 .. count.
+template <class Body>
+void for_each_piece(Team& team, std::size_t count, std::size_t size, const Body& body) {
+  team.run_ranges(count, size,
+                  [&](std::size_t begin, std::size_t end) { body(arma::span(begin, end - 1)); });
+}
+
+}  // namespace gyre
