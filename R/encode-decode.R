@@ -1,0 +1,75 @@
+#' Turn token ids into text
+#'
+#' Joins tokens into text, as Hugging Face tokenizers does. What encoding took
+#' away, such as case, accents and the original spacing, does not come back: to
+#' get at the original text, use the offsets from [encode_text()].
+#'
+#' @inheritParams encode_text
+#' @param ids Token ids, from 0: a vector for one text, or a list of vectors or
+#'   a matrix (one row a text) for several.
+#' @param special_tokens Whether to keep special tokens, such as `[CLS]` and
+#'   `[UNK]`.
+#' @return A character vector, with one string for each text and the names of
+#'   the list or rows. A `NULL` in the list gives `NA`.
+#' @examples
+#' folder <- tempfile()
+#' dir.create(folder)
+#' vocab <- c("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "turn", "##ing", "!")
+#' writeLines(vocab, file.path(folder, "vocab.txt"))
+#' tokenizer <- read_tokenizer(folder)
+#'
+#' ids <- encode_text(tokenizer, "Turning!")$input_ids
+#' decode_ids(tokenizer, ids)
+#' decode_ids(tokenizer, ids, special_tokens = FALSE)
+#' @export
+decode_ids <- function(model, ids, special_tokens = TRUE) {
+  call <- rlang::current_env()
+  tokenizer <- prepare_tokenizer(tokenizer_of(model, call), call)$tokenizer
+  rows <- id_rows(ids, length(tokenizer$vocab))
+  flat <- as.integer(unlist(rows, use.names = FALSE))
+  row <- rep.int(seq_along(rows), lengths(rows))
+  added <- tokenizer$added_tokens
+  hidden <- if (!check_flag(special_tokens)) added$id[added$special]
+  row <- row[!flat %in% hidden]
+  tokens <- tokenizer$vocab[flat[!flat %in% hidden] + 1L]
+  pieces <- spell_tokens(tokenizer$decoder, tokens, first = !duplicated(row))
+  missing <- vapply(rows, is.null, NA)
+  pieces <- cut_by_text(tabulate(row, length(rows)), missing, names(rows))(pieces)
+  replace(vapply(pieces, paste, "", collapse = ""), missing, NA)
+}
+
+# A list with an integer vector, or NULL, for each text.
+id_rows <- function(ids, size, call = caller_env()) {
+  if (is.data.frame(ids) || length(dim(ids)) > 2) {
+    abort_argument(ids, "a vector, a list of vectors or a matrix", "ids", call)
+  }
+  if (is.list(ids)) {
+    rows <- lapply(seq_along(ids), function(i) {
+      if (!is.null(ids[[i]])) {
+        check_ids(ids[[i]], size, sprintf("ids[[%d]]", i), call)
+      }
+    })
+    return(rlang::set_names(rows, names(ids)))
+  }
+  flat <- check_ids(ids, size, call = call)
+  if (!is.matrix(ids)) {
+    return(list(flat))
+  }
+  rows <- lapply(seq_len(nrow(ids)), function(i) as.integer(ids[i, ]))
+  rlang::set_names(rows, rownames(ids))
+}
+
+# Each token as it appears in the text, with the space before it.
+spell_tokens <- function(decoder, tokens, first) {
+  spelt <- paste0(c(" ", "")[first + 1L], tokens)
+  if (is.null(decoder)) {
+    return(spelt)
+  }
+  continues <- !first & startsWith(tokens, decoder$prefix)
+  spelt[continues] <- substring(tokens[continues], nchar(decoder$prefix) + 1L)
+  if (decoder$cleanup) {
+    spelt <- gsub(" (?=[.?!,]|n't|'(m|s|ve|re))| (') ", "\\2", spelt, perl = TRUE)
+    spelt <- gsub(" do not", " don't", spelt, fixed = TRUE)
+  }
+  spelt
+}

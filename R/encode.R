@@ -1,0 +1,123 @@
+#' Turn text into token ids
+#'
+#' Cuts each text into a model's tokens, and says where in the text each token
+#' came from. Nothing is truncated or padded.
+#'
+#' Ids and offsets are those of Hugging Face tokenizers, except that offsets
+#' count from 1 and include their end. A special token that is written in the
+#' text, such as `[MASK]`, becomes that token. Letter case follows the Unicode
+#' version of stringi.
+#'
+#' @param model A model that has a tokenizer, or a tokenizer from
+#'   [read_tokenizer()].
+#' @param text A character vector or a factor, in any marked encoding. In a C
+#'   locale, unmarked text is taken as UTF-8; mark it with [Encoding()] before
+#'   you use the offsets, or [substring()] counts bytes.
+#' @param text_pair `NULL`, or a second text for each of `text`, such as the
+#'   passage for a question. If either has length 1, it goes with every element
+#'   of the other.
+#' @param special_tokens Whether to add the tokens that the model expects around
+#'   the text, such as `[CLS]` and `[SEP]`.
+#' @return A named list of lists. Each has one vector for each text, under the
+#'   text's name, with one value for each token. Where a text or its pair is
+#'   `NA`, the entry is `NULL`. An empty text gives just the special tokens.
+#'
+#'   | element | value |
+#'   | --- | --- |
+#'   | `input_ids` | the id, from 0 |
+#'   | `token_type_ids` | the segment: for BERT, 0 in `text`, 1 in `text_pair` |
+#'   | `tokens` | the token as the vocabulary spells it |
+#'   | `start`, `end` | `substring(text, start, end)` is the token's source |
+#'   | `word` | the word's number, from 1; a punctuation mark is a word |
+#'
+#'   `start`, `end` and `word` are `NA` for the special tokens that were added,
+#'   and count afresh in `text_pair`.
+#' @seealso [decode_ids()]
+#' @examples
+#' folder <- tempfile()
+#' dir.create(folder)
+#' vocab <- c("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "turn", "##ing", "!")
+#' writeLines(vocab, file.path(folder, "vocab.txt"))
+#' tokenizer <- read_tokenizer(folder)
+#'
+#' encoded <- encode_text(tokenizer, "Turning, turning!")
+#' data.frame(lapply(encoded, unlist))
+#' substring("Turning, turning!", encoded$start[[1]], encoded$end[[1]])
+#'
+#' encode_text(tokenizer, c(a = "turn", b = NA), text_pair = "turning")$input_ids
+#' @export
+encode_text <- function(model, text, text_pair = NULL, special_tokens = TRUE) {
+  call <- rlang::current_env()
+  tokenizer <- tokenizer_of(model)
+  texts <- pair_texts(text, text_pair)
+  special_tokens <- check_flag(special_tokens)
+  layout <- layout_of(tokenizer, length(texts) == 2, call)
+  if (!special_tokens) {
+    layout <- layout[layout$text > 0, ]
+  }
+  parts <- lapply(texts, tokenize_utf8, tokenizer = tokenizer, TRUE, call)
+  input <- fill_layout(layout, parts$first, parts$second)
+  from_text <- function(name) {
+    c(parts$first[[name]], parts$second[[name]])[input$index]
+  }
+  columns <- list(
+    input_ids = input$ids,
+    token_type_ids = input$type_ids,
+    tokens = prepare_tokenizer(tokenizer)$tokenizer$vocab[input$ids + 1L],
+    start = from_text("start"),
+    end = from_text("end"),
+    word = from_text("word")
+  )
+  missing <- Reduce(`|`, lapply(texts, is.na))
+  lapply(columns, cut_by_text(input$lengths, missing, names(texts$first)))
+}
+
+# Returns `first` and, for pairs, `second`, of one length.
+pair_texts <- function(text, text_pair, call = caller_env()) {
+  first <- check_text(text, call = call)
+  if (is.null(text_pair)) {
+    return(list(first = first))
+  }
+  second <- check_text(text_pair, call = call)
+  if (length(first) == 1 && length(second) != 1) {
+    first <- rlang::rep_along(second, unname(first))
+    names(first) <- names(second)
+  }
+  if (!length(second) %in% c(1, length(first))) {
+    abort_gyre("input", "{.arg text_pair} must have length 1 or {length(first)},
+      as {.arg text} has, not {length(second)}.", call = call)
+  }
+  list(first = first, second = rep_len(second, length(first)))
+}
+
+# Returns a function that cuts a flat vector into a list, with NULL if `missing`.
+cut_by_text <- function(lengths, missing, names) {
+  text <- rep.int(seq_along(lengths), lengths)
+  text <- structure(text, levels = character(length(lengths)), class = "factor")
+  function(x) {
+    pieces <- split.default(x, text)
+    pieces[missing] <- list(NULL)
+    names(pieces) <- names
+    pieces
+  }
+}
+
+# The tokens of all texts end to end, with no special tokens: `ids`, `word` and,
+# with `offsets`, `start` and `end`. `lengths` counts each text's, 0 for an NA.
+tokenize <- function(tokenizer, text, offsets = FALSE, call = caller_env()) {
+  tokenize_utf8(check_text(text, call = call), tokenizer, offsets, call)
+}
+
+tokenize_utf8 <- function(text, tokenizer, offsets, call) {
+  prepared <- prepare_tokenizer(tokenizer, call)
+  if (needs_segmenter(prepared$tokenizer)) {
+    abort_gyre("unsupported", c(
+      "This tokenizer cuts Chinese into words with jieba, which gyre lacks.",
+      x = "Without it, the ids would not be those that the model was trained on.",
+      i = "Use a character-level model, or give token ids to {.fn forward}."
+    ), call = call)
+  }
+  threads <- thread_count(call)
+  learn_characters(text)
+  native(cpp_tokenize(prepared$compiled, text, offsets, threads), call)
+}

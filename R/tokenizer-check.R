@@ -1,0 +1,114 @@
+# Returns the tokenizer with every field in the type that C++ expects.
+check_tokenizer <- function(x, call = caller_env()) {
+  withCallingHandlers(check_tokenizer_fields(x), gyre_error_input = function(e) {
+    abort_gyre("model", c(
+      "The tokenizer is damaged, or from another version of gyre.",
+      i = "Read it again from its folder."
+    ), parent = e, call = call)
+  })
+}
+
+check_tokenizer_fields <- function(x) {
+  x <- check_list(x, "tokenizer")
+  if (!identical(x[["format_version"]], tokenizer_format_version)) {
+    wanted <- sprintf("%dL", tokenizer_format_version)
+    abort_argument(x[["format_version"]], wanted, "format_version", NULL)
+  }
+  vocab <- unname(check_tokens(x[["vocab"]], "vocab"))
+  size <- length(vocab)
+  new_tokenizer(
+    vocab = vocab,
+    special_tokens = check_special_tokens(x[["special_tokens"]], vocab),
+    added_tokens = check_added_tokens(x[["added_tokens"]], size),
+    normalizer = check_stage(x, "normalizer", size, optional = TRUE),
+    pre_tokenizer = check_stage(x, "pre_tokenizer", size),
+    subwords = check_stage(x, "subwords", size),
+    template = check_template(x[["template"]], size),
+    decoder = check_stage(x, "decoder", size, optional = TRUE),
+    max_length = if (!is.null(x[["max_length"]])) {
+      check_count(x[["max_length"]], arg = "max_length", call = NULL)
+    }
+  )
+}
+
+# For each stage and type, a function that checks and returns the settings.
+stage_checks <- list(
+  normalizer = list(BertNormalizer = function(x, size) {
+    flags <- c("clean_text", "handle_chinese_chars", "strip_accents", "lowercase")
+    lapply(rlang::set_names(flags), flag_field, x = x)
+  }),
+  pre_tokenizer = list(
+    BertPreTokenizer = function(x, size) NULL,
+    Jieba = function(x, size) NULL
+  ),
+  subwords = list(WordPiece = function(x, size) {
+    pieces <- count_field(x, "size", min = 1, max = size)
+    list(
+      size = pieces,
+      unknown_id = count_field(x, "unknown_id", max = pieces - 1),
+      prefix = string_field(x, "prefix"),
+      max_word_length = count_field(x, "max_word_length")
+    )
+  }),
+  decoder = list(WordPiece = function(x, size) {
+    list(prefix = string_field(x, "prefix"), cleanup = flag_field(x, "cleanup"))
+  })
+)
+
+check_stage <- function(tokenizer, name, size, optional = FALSE) {
+  if (optional && is.null(tokenizer[[name]])) {
+    return(NULL)
+  }
+  stage <- check_list(tokenizer[[name]], name)
+  checks <- stage_checks[[name]]
+  type <- check_choice(stage[["type"]], names(checks), paste0(name, "$type"), NULL)
+  c(list(type = type), checks[[type]](stage, size))
+}
+
+check_tokens <- function(x, arg) {
+  if (!is.character(x) || anyNA(x)) {
+    abort_argument(x, "strings with no NA", arg, NULL)
+  }
+  check_text(x, arg, NULL)
+}
+
+check_special_tokens <- function(x, vocab) {
+  tokens <- check_tokens(x, "special_tokens")
+  if (!all(nzchar(rlang::names2(tokens)) & tokens %in% vocab)) {
+    abort_argument(x, "named tokens of the vocabulary", "special_tokens", NULL)
+  }
+  tokens
+}
+
+check_added_tokens <- function(x, size) {
+  x <- check_list(x, "added_tokens")
+  id <- check_ids(x[["id"]], size, "added_tokens$id", NULL)
+  flags <- lapply(rlang::set_names(added_token_flags), function(name) {
+    if (!rlang::is_logical(x[[name]], n = length(id)) || anyNA(x[[name]])) {
+      abort_argument(x[[name]], "TRUE or FALSE for each token", name, NULL)
+    }
+    as.logical(x[[name]])
+  })
+  list2DF(c(list(id = id), flags))
+}
+
+check_template <- function(x, size) {
+  x <- check_list(x, "template")
+  list(
+    single = check_layout(x[["single"]], 1L, size, "template$single"),
+    pair = check_layout(x[["pair"]], 1:2, size, "template$pair")
+  )
+}
+
+check_layout <- function(x, texts, size, arg) {
+  x <- check_list(x, arg)
+  text <- check_ids(x[["text"]], arg = paste0(arg, "$text"), call = NULL)
+  type_id <- check_ids(x[["type_id"]], arg = paste0(arg, "$type_id"), call = NULL)
+  id <- x[["id"]]
+  aligned <- is.numeric(id) && all(lengths(list(id, type_id)) == length(text))
+  if (!aligned || !identical(sort(text[text > 0]), texts)) {
+    abort_argument(x, "a layout that holds each text once", arg, NULL)
+  }
+  id <- check_ids(replace(id, text > 0, 0), size, paste0(arg, "$id"), NULL)
+  new_layout(text, replace(id, text > 0, NA), type_id)
+}

@@ -1,0 +1,64 @@
+# Fields of a list that came from a file or from an edited tokenizer. The errors
+# are about the field; the caller adds where it was.
+
+check_list <- function(x, arg) {
+  if (!is.list(x)) {
+    abort_argument(x, "a list", arg, NULL)
+  }
+  unclass(x)
+}
+
+flag_field <- function(x, name, default = NULL) {
+  check_flag(x[[name]] %||% default, name, NULL)
+}
+
+count_field <- function(x, name, default = NULL, min = 0,
+                        max = .Machine$integer.max) {
+  check_count(x[[name]] %||% default, min, max, name, NULL)
+}
+
+string_field <- function(x, name, default = NULL) {
+  value <- x[[name]] %||% default
+  if (!rlang::is_string(value)) {
+    abort_argument(value, "one string", name, NULL)
+  }
+  unname(check_text(value, name, NULL))
+}
+
+# Returns parse(the file's JSON), or NULL if there is no such file.
+parse_json_file <- function(folder, name, parse, call) {
+  path <- file.path(folder, name)
+  if (!file.exists(path)) {
+    return(NULL)
+  }
+  json <- read_json(path, call)
+  blame_file(path, call, parse(check_object(json, name)))
+}
+
+blame_file <- function(path, call, expr) {
+  force(path)
+  restate <- function(kind) {
+    function(error) {
+      abort_gyre(kind, "Cannot use {.file {path}}.", parent = error, call = call)
+    }
+  }
+  tryCatch(
+    expr,
+    gyre_error_input = restate("file"),
+    gyre_error_unsupported = restate("unsupported")
+  )
+}
+
+check_object <- function(x, arg) {
+  if (!is.list(x) || (length(x) > 0 && is.null(names(x)))) {
+    abort_argument(x, "a JSON object", arg, NULL)
+  }
+  x
+}
+
+abort_component <- function(kind, name) {
+  abort_gyre("unsupported", c(
+    "gyre does not implement the {kind} {.val {name}}.",
+    i = "It reads WordPiece tokenizers of the kind that BERT uses."
+  ), call = NULL)
+}

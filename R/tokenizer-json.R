@@ -1,0 +1,120 @@
+# tokenizer.json, the format of Hugging Face tokenizers. Its truncation and
+# padding are not read: gyre does neither.
+
+# Far above any published vocabulary, and small enough to allocate.
+max_vocab_size <- 5e6
+
+parse_tokenizer_json <- function(json) {
+  c(parse_component(json, "model", list(WordPiece = parse_wordpiece)), list(
+    normalizer = parse_component(json, "normalizer", list(
+      none = function(x) NULL, BertNormalizer = parse_bert_normalizer
+    )),
+    pre_tokenizer = parse_component(json, "pre_tokenizer", list(
+      BertPreTokenizer = function(x) list(type = "BertPreTokenizer")
+    )),
+    template = parse_component(json, "post_processor", list(
+      none = function(x) bare_template(),
+      BertProcessing = parse_bert_processing,
+      TemplateProcessing = parse_template
+    )),
+    decoder = parse_component(json, "decoder", list(
+      none = function(x) NULL, WordPiece = parse_wordpiece_decoder
+    )),
+    added = parse_added_tokens(json[["added_tokens"]] %||% list())
+  ))
+}
+
+parse_component <- function(json, name, parsers) {
+  x <- json[[name]]
+  type <- if (is.null(x)) "none" else component_type(check_object(x, name))
+  if (!type %in% names(parsers)) {
+    abort_component(name, type)
+  }
+  parsers[[type]](x)
+}
+
+# In older files the model has no type, and is known by its fields.
+component_type <- function(x) {
+  signs <- c(
+    BPE = "merges", WordPiece = "max_input_chars_per_word", Unigram = "unk_id",
+    WordLevel = "vocab"
+  )
+  guess <- names(signs)[signs %in% names(x)]
+  string_field(x, "type", default = if (length(guess) > 0) guess[[1]])
+}
+
+parse_wordpiece <- function(x) {
+  list(
+    pieces = tokens_by_id(x[["vocab"]], "vocab"),
+    unknown = string_field(x, "unk_token"),
+    prefix = string_field(x, "continuing_subword_prefix"),
+    max_word_length = count_field(x, "max_input_chars_per_word")
+  )
+}
+
+# From an object of token: id to the tokens in id order, with NA in any gap.
+tokens_by_id <- function(x, arg) {
+  ids <- check_token_ids(x, arg)
+  tokens <- rep(NA_character_, max(ids, -1L) + 1L)
+  tokens[ids + 1L] <- check_tokens(rlang::names2(x), arg)
+  tokens
+}
+
+check_token_ids <- function(x, arg) {
+  ids <- unlist(check_object(x, arg), recursive = FALSE, use.names = FALSE)
+  one_each <- all(lengths(x, use.names = FALSE) == 1)
+  if (!one_each || anyDuplicated(ids) || anyDuplicated(names(x))) {
+    abort_gyre(
+      "input", "{.arg {arg}} must give each token one id of its own.",
+      call = NULL
+    )
+  }
+  check_ids(ids %||% integer(), max_vocab_size, arg, NULL)
+}
+
+parse_bert_normalizer <- function(x) {
+  lowercase <- flag_field(x, "lowercase")
+  list(
+    type = "BertNormalizer",
+    clean_text = flag_field(x, "clean_text"),
+    handle_chinese_chars = flag_field(x, "handle_chinese_chars"),
+    strip_accents = flag_field(x, "strip_accents", default = lowercase),
+    lowercase = lowercase
+  )
+}
+
+parse_wordpiece_decoder <- function(x) {
+  c(list(type = "WordPiece"), stage_checks$decoder$WordPiece(x))
+}
+
+parse_bert_processing <- function(x) {
+  id <- function(name) {
+    pair <- check_list(x[[name]], name)
+    check_count(pair[2][[1]], min = 0, arg = name, call = NULL)
+  }
+  bert_template(id("cls"), id("sep"))
+}
+
+parse_template <- function(x) {
+  specials <- check_object(x[["special_tokens"]], "special_tokens")
+  lapply(c(single = "single", pair = "pair"), function(name) {
+    slots <- lapply(check_list(x[[name]], name), parse_slot, specials)
+    column <- function(field) unlist(lapply(slots, `[[`, field))
+    new_layout(column("text"), column("id"), column("type_id"))
+  })
+}
+
+# One special token may stand for several ids.
+parse_slot <- function(slot, specials) {
+  slot <- check_object(slot, "post_processor")
+  fields <- slot[["Sequence"]] %||% slot[["SpecialToken"]]
+  name <- string_field(check_object(fields, "SpecialToken"), "id")
+  type_id <- count_field(fields, "type_id")
+  if (!is.null(slot[["Sequence"]])) {
+    text <- match(check_choice(name, c("A", "B"), "id", NULL), c("A", "B"))
+    return(new_layout(text, NA, type_id))
+  }
+  ids <- unlist(check_object(specials[[name]], name)[["ids"]])
+  ids <- check_ids(ids, arg = "ids", call = NULL)
+  new_layout(rep(0, length(ids)), ids, rep(type_id, length(ids)))
+}

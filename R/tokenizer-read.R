@@ -1,0 +1,80 @@
+tokenizer_files <- c(
+  "tokenizer.json", "vocab.txt", "tokenizer_config.json",
+  "special_tokens_map.json", "added_tokens.json"
+)
+
+#' Read a tokenizer
+#'
+#' Reads the WordPiece tokenizer in a Hugging Face folder, without the model.
+#'
+#' @section Files:
+#' The folder needs `tokenizer.json` or `vocab.txt`; with both, the first is
+#' used. Where files disagree, gyre follows `AutoTokenizer` in transformers:
+#'
+#' * With BERT's tokenizer class, `do_lower_case` (by default true),
+#'   `strip_accents` and `tokenize_chinese_chars` come from
+#'   `tokenizer_config.json`, whatever `tokenizer.json` says.
+#' * With the class `PreTrainedTokenizerFast`, or when no file names a class or
+#'   a model type, `tokenizer.json` is followed as it stands.
+#' * `special_tokens_map.json` and `added_tokens.json` count only if
+#'   `tokenizer_config.json` has no `added_tokens_decoder`.
+#'
+#' Settings for truncation and padding are ignored. A component that gyre does
+#' not implement is refused by name, as is an id of 5,000,000 or more.
+#'
+#' Word-level Chinese RoFormers cut text with jieba, which gyre lacks. Their
+#' tokenizers load and decode, but encoding is an error. gyre knows them by the
+#' class `RoFormerTokenizer` or, where no class is named, by Chinese words in
+#' the vocabulary. Other RoFormers use BERT's tokenizer.
+#'
+#' @param path A folder.
+#' @return A list of class `gyre_tokenizer`, which [saveRDS()] can save. Its
+#'   `vocab` holds the tokens in id order, so token `id` is `vocab[id + 1]`.
+#'   `special_tokens` names tokens by role, and `max_length` is the most tokens
+#'   that the model takes, or `NULL`.
+#' @seealso [encode_text()], [decode_ids()]
+#' @examples
+#' folder <- tempfile()
+#' dir.create(folder)
+#' vocab <- c("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "turn", "##ing")
+#' writeLines(vocab, file.path(folder, "vocab.txt"))
+#' read_tokenizer(folder)
+#' @export
+read_tokenizer <- function(path) {
+  path <- check_string(path)
+  if (!dir.exists(path)) {
+    abort_gyre("file", "{.file {path}} is not a folder.")
+  }
+  read_tokenizer_folder(path) %||% abort_gyre(
+    "file", "{.file {path}} holds no {.file tokenizer.json} or {.file vocab.txt}."
+  )
+}
+
+# NULL if the folder holds no vocabulary.
+read_tokenizer_folder <- function(folder, call = caller_env()) {
+  json <- parse_json_file(folder, "tokenizer.json", parse_tokenizer_json, call)
+  pieces <- json$pieces %||% read_vocab_txt(folder, call)
+  if (is.null(pieces)) {
+    return(NULL)
+  }
+  config <- read_tokenizer_config(folder, json$added, call)
+  recipe <- config$recipe %||% infer_recipe(folder, pieces, !is.null(json), call)
+  source <- file.path(folder, if (is.null(json)) "vocab.txt" else "tokenizer.json")
+  blame_file(source, call, check_tokenizer_fields(
+    if (recipe == "json" && !is.null(json)) {
+      assemble_tokenizer(json, config)
+    } else {
+      assemble_bert_tokenizer(pieces, config, jieba = recipe == "jieba")
+    }
+  ))
+}
+
+# One token a line, less any white space at its end.
+read_vocab_txt <- function(folder, call) {
+  path <- file.path(folder, "vocab.txt")
+  if (!file.exists(path)) {
+    return(NULL)
+  }
+  lines <- strsplit(read_utf8(path, call), "\n", fixed = TRUE)[[1]]
+  stringi::stri_trim_right(guard_start(lines))
+}

@@ -1,0 +1,108 @@
+# Writes tokenizer.json and tokenizer_config.json. The second names the class
+# and lists the added tokens, so no other file in the folder has a say.
+write_tokenizer_folder <- function(tokenizer, folder, call = caller_env()) {
+  tokenizer <- prepare_tokenizer(tokenizer, call)$tokenizer
+  json <- jsonlite::toJSON(
+    tokenizer_json(tokenizer),
+    auto_unbox = TRUE, null = "null", pretty = TRUE, json_verbatim = TRUE
+  )
+  writeBin(charToRaw(paste0(json, "\n")), file.path(folder, "tokenizer.json"))
+  config <- tokenizer_config_json(tokenizer)
+  write_json(config, file.path(folder, "tokenizer_config.json"))
+  invisible(folder)
+}
+
+tokenizer_json <- function(x) {
+  list(
+    version = "1.0",
+    truncation = NULL,
+    padding = NULL,
+    added_tokens = added_tokens_json(x),
+    normalizer = x$normalizer,
+    # The format cannot name jieba: the class in tokenizer_config.json does.
+    pre_tokenizer = list(type = "BertPreTokenizer"),
+    post_processor = template_json(x$template, x$vocab),
+    decoder = x$decoder,
+    model = list(
+      type = "WordPiece",
+      unk_token = x$vocab[[x$subwords$unknown_id + 1L]],
+      continuing_subword_prefix = x$subwords$prefix,
+      max_input_chars_per_word = x$subwords$max_word_length,
+      vocab = vocab_json(x$vocab[seq_len(x$subwords$size)])
+    )
+  )
+}
+
+# jsonlite takes seconds over a list this long, and renames an empty key.
+vocab_json <- function(pieces) {
+  keys <- paste0("\"", pieces, "\"")
+  escaped <- grepl("[\"\\\\\001-\037]", pieces, perl = TRUE, useBytes = TRUE)
+  keys[escaped] <- vapply(pieces[escaped], jsonlite::toJSON, "", auto_unbox = TRUE)
+  entries <- sprintf("      %s: %d", keys, seq_along(pieces) - 1L)
+  entries <- entries[!duplicated(pieces, fromLast = TRUE)]
+  json <- paste0("{\n", paste(entries, collapse = ",\n"), "\n    }")
+  structure(json, class = "json")
+}
+
+added_tokens_json <- function(x) {
+  added <- x$added_tokens
+  columns <- c(added["id"], list(content = x$vocab[added$id + 1L]), added[-1])
+  .mapply(list, columns, NULL)
+}
+
+template_json <- function(template, vocab) {
+  slot <- function(text, id, type_id) {
+    if (text > 0) {
+      list(Sequence = list(id = c("A", "B")[[text]], type_id = type_id))
+    } else {
+      list(SpecialToken = list(id = vocab[[id + 1L]], type_id = type_id))
+    }
+  }
+  ids <- sort(unique(c(template$single$id, template$pair$id)))
+  specials <- lapply(rlang::set_names(ids, vocab[ids + 1L]), function(id) {
+    list(id = vocab[[id + 1L]], ids = list(id), tokens = list(vocab[[id + 1L]]))
+  })
+  list(
+    type = "TemplateProcessing",
+    single = .mapply(slot, template$single, NULL),
+    pair = .mapply(slot, template$pair, NULL),
+    special_tokens = specials
+  )
+}
+
+tokenizer_config_json <- function(x) {
+  added <- lapply(added_tokens_json(x), `[`, -1)
+  # A role that is left out would get the class's default token.
+  roles <- union(token_roles, names(x$special_tokens))
+  named <- rlang::set_names(as.list(x$special_tokens)[roles], paste0(roles, "_token"))
+  c(
+    drop_null(list(
+      tokenizer_class = tokenizer_class(x),
+      do_lower_case = x$normalizer$lowercase,
+      strip_accents = x$normalizer$strip_accents,
+      tokenize_chinese_chars = x$normalizer$handle_chinese_chars,
+      model_max_length = x$max_length,
+      model_input_names = c("input_ids", "token_type_ids", "attention_mask"),
+      added_tokens_decoder = rlang::set_names(added, x$added_tokens$id)
+    )),
+    named
+  )
+}
+
+# BERT's class only if it would build this very pipeline.
+tokenizer_class <- function(x) {
+  if (needs_segmenter(x)) {
+    return("RoFormerTokenizer")
+  }
+  if (!isTRUE(x$normalizer$clean_text)) {
+    return("PreTrainedTokenizerFast")
+  }
+  id <- function(role) token_id(x$special_tokens[role], x$vocab)
+  bert <- bert_parts(x$normalizer, jieba = FALSE)
+  settings <- c("prefix", "max_word_length")
+  same <- identical(x$subwords[settings], bert[settings]) &&
+    identical(x$subwords$unknown_id, id("unk")) &&
+    identical(x$decoder, bert$decoder) &&
+    identical(x$template, bert_template(id("cls"), id("sep")))
+  if (same) "BertTokenizer" else "PreTrainedTokenizerFast"
+}

@@ -1,0 +1,82 @@
+tokenizer_format_version <- 1L
+
+# A tokenizer is plain data. Ids start at 0, so token `id` is `vocab[id + 1]`.
+#
+# vocab           the subword model's pieces, then the tokens added to them
+# special_tokens  tokens by role, such as c(mask = "[MASK]")
+# added_tokens    tokens matched whole: `id`, and a column for each flag
+# normalizer, pre_tokenizer, subwords, decoder
+#                 the stages, each a `type` and its settings; see
+#                 `stage_checks`. The first and the last may be NULL.
+# template        `single` and `pair`: see `new_layout()`
+# max_length      the most tokens that its model takes, or NULL
+new_tokenizer <- function(vocab, special_tokens, added_tokens, normalizer,
+                          pre_tokenizer, subwords, template, decoder,
+                          max_length = NULL) {
+  structure(class = "gyre_tokenizer", list(
+    format_version = tokenizer_format_version,
+    vocab = vocab,
+    special_tokens = special_tokens,
+    added_tokens = added_tokens,
+    normalizer = normalizer,
+    pre_tokenizer = pre_tokenizer,
+    subwords = subwords,
+    template = template,
+    decoder = decoder,
+    max_length = max_length
+  ))
+}
+
+tokenizer_of <- function(model, call = caller_env()) {
+  if (inherits(model, "gyre_tokenizer")) {
+    return(model)
+  }
+  if (!inherits(model, "gyre_model") || !is.list(model)) {
+    abort_argument(model, "a gyre model or tokenizer", "model", call)
+  }
+  if (is.null(model[["tokenizer"]])) {
+    abort_gyre("model", c(
+      "{.arg model} has no tokenizer, so it cannot work on text.",
+      i = "Read it from a folder that holds {.file tokenizer.json} or
+           {.file vocab.txt}, or give token ids to {.fn forward}."
+    ), call = call)
+  }
+  model[["tokenizer"]]
+}
+
+# Of two equal tokens, the later is the one in use. NA for one that is absent.
+token_id <- function(tokens, vocab) {
+  length(vocab) - match(tokens, rev(vocab))
+}
+
+#' @export
+format.gyre_tokenizer <- function(x, ...) {
+  x <- prepare_tokenizer(x)$tokenizer
+  size <- format(length(x$vocab), big.mark = ",")
+  c(
+    sprintf("<gyre_tokenizer> %s, %s tokens", x$subwords$type, size),
+    paste("Text:", describe_normalizer(x$normalizer)),
+    if (needs_segmenter(x)) "Words: cut by jieba, which gyre lacks",
+    if (length(x$special_tokens) > 0) {
+      paste(c("Special tokens:", x$special_tokens), collapse = " ")
+    },
+    if (!is.null(x$max_length)) sprintf("Longest input: %d tokens", x$max_length)
+  )
+}
+
+#' @export
+print.gyre_tokenizer <- function(x, ...) {
+  cat(format(x), sep = "\n")
+  invisible(x)
+}
+
+describe_normalizer <- function(normalizer) {
+  toString(c(
+    if (isTRUE(normalizer$lowercase)) "lower case" else "case kept",
+    if (isTRUE(normalizer$strip_accents)) "accents stripped" else "accents kept"
+  ))
+}
+
+needs_segmenter <- function(tokenizer) {
+  tokenizer$pre_tokenizer$type == "Jieba"
+}

@@ -1,0 +1,44 @@
+// Tokens that are matched whole wherever the text spells them, such as "[MASK]".
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "text/chars.h"
+#include "text/trie.h"
+#include "text/unicode.h"
+
+namespace gyre::text {
+
+class AddedTokens {
+ public:
+  struct Rule {
+    int id;
+    bool single_word;  // not inside a longer word
+    bool lstrip;       // takes in the white space before it
+    bool rstrip;       // and after it
+  };
+
+  explicit AddedTokens(const Unicode& unicode) : unicode_(unicode) {}
+
+  // Of two tokens with one spelling, the first is used.
+  void add(Span spelling, Rule rule);
+
+  // Whether a match can hold white space.
+  bool spans_space() const { return spans_space_; }
+
+  // Visits the matches, leftmost and longest first, and the non-empty stretches around them.
+  void split(Span text, const std::function<void(Token)>& visit_token,
+             const std::function<void(Span)>& visit_stretch) const;
+
+ private:
+  bool touches_word(Span match, Span text) const;
+  Span widen(Span match, Rule rule, Span free) const;
+
+  const Unicode& unicode_;
+  Trie spellings_;  // its ids index `rules_`
+  std::vector<Rule> rules_;
+  bool spans_space_ = false;
+};
+
+}  // namespace gyre::text

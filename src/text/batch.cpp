@@ -1,0 +1,109 @@
+#include "text/batch.h"
+
+#include <algorithm>
+#include <climits>
+
+#include "base/error.h"
+#include "base/machine.h"
+
+namespace gyre::text {
+namespace {
+
+// Under a millisecond of work, whose characters stay in the cache.
+constexpr std::size_t kTaskBytes = 16384;
+
+std::size_t first_part_size(std::string_view text) {
+  if (text.size() <= kTaskBytes) return text.size();
+  const auto is_gap = [](char byte) { return byte == ' ' || byte == '\n' || byte == '\t'; };
+  return std::find_if(text.begin() + kTaskBytes, text.end(), is_gap) - text.begin();
+}
+
+}  // namespace
+
+TokenBatch::TokenBatch(const Tokenizer& tokenizer, const std::vector<std::string_view>& texts,
+                       Team& team)
+    : lengths_(texts.size()) {
+  plan(texts, tokenizer.can_cut_at_space());
+  require_room(team.size());
+  struct alignas(64) Member {  // a cache line each, so that members do not contend
+    Tokenizer::Workspace work;
+    Tokens tokens;
+  };
+  std::vector<Member> members(team.size());
+  team.run(tasks_.size(), [&](std::size_t index, int member) {
+    auto& [work, tokens] = members[member];
+    tokens.clear();
+    for (Part& part : tasks_[index].parts) {
+      const std::size_t before = tokens.size();
+      part.own = tokenizer.encode(part.utf8, work, tokens);
+      part.token_count = tokens.size() - before;
+    }
+    tasks_[index].tokens = tokens;
+  });
+  add_up();
+}
+
+void TokenBatch::plan(const std::vector<std::string_view>& texts, bool can_cut) {
+  for (std::size_t text = 0; text < texts.size(); ++text) {
+    for (std::string_view rest = texts[text]; !rest.empty();) {
+      const std::size_t bytes = can_cut ? first_part_size(rest) : rest.size();
+      if (tasks_.empty() || tasks_.back().bytes >= kTaskBytes) tasks_.emplace_back();
+      tasks_.back().parts.push_back({rest.substr(0, bytes), text});
+      tasks_.back().bytes += bytes;
+      rest.remove_prefix(bytes);
+    }
+  }
+}
+
+// An estimate: a token for every three bytes, held here and in the result, and a workspace for
+// each of the largest tasks.
+void TokenBatch::require_room(int threads) const {
+  double total = 0;
+  double largest = 0;
+  for (const Task& task : tasks_) {
+    total += static_cast<double>(task.bytes);
+    largest = std::max(largest, static_cast<double>(task.bytes));
+  }
+  const double at_once = std::min(total, largest * threads);
+  require_memory(total / 3 * 2 * sizeof(Token) + at_once * 3 * sizeof(Char), "The text's tokens");
+}
+
+void TokenBatch::add_up() {
+  const Part* last = nullptr;
+  for (Task& task : tasks_) {
+    task.first_token = size_;
+    size_ += task.tokens.size();
+    if (size_ > INT_MAX) {
+      fail<InputError>("The text has over ", INT_MAX, " tokens. Give fewer texts at a time.");
+    }
+    for (Part& part : task.parts) {
+      if (last != nullptr && last->text == part.text) {
+        part.before.characters = last->before.characters + last->own.characters;
+        part.before.words = last->before.words + last->own.words;
+      }
+      lengths_[part.text] += static_cast<int>(part.token_count);
+      last = &part;
+    }
+  }
+}
+
+void TokenBatch::write(Columns columns, Team& team) const {
+  team.run(tasks_.size(),
+           [&](std::size_t index, int /*member*/) { write(tasks_[index], columns); });
+}
+
+void TokenBatch::write(const Task& task, Columns columns) {
+  std::size_t row = task.first_token;
+  for (const Part& part : task.parts) {
+    for (const std::size_t end = row + part.token_count; row < end; ++row) {
+      const Token& token = task.tokens[row - task.first_token];
+      columns.ids[row] = token.id;
+      columns.words[row] = token.word + part.before.words;
+      if (columns.starts == nullptr) continue;
+      columns.starts[row] = token.start + part.before.characters;
+      columns.ends[row] = token.end + part.before.characters;
+    }
+  }
+}
+
+}  // namespace gyre::text
