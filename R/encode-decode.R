@@ -1,6 +1,6 @@
 #' Turn token ids into text
 #'
-#' Joins tokens into text, as Hugging Face tokenizers does. What encoding took
+#' Joins tokens, as the vocabulary spells them, into text. What encoding took
 #' away, such as case, accents and the original spacing, does not come back: to
 #' get at the original text, use the offsets from [encode_text()].
 #'

@@ -62,7 +62,7 @@ tokens_by_id <- function(x, arg) {
 
 check_token_ids <- function(x, arg) {
   ids <- unlist(check_object(x, arg), recursive = FALSE, use.names = FALSE)
-  one_each <- all(lengths(x, use.names = FALSE) == 1)
+  one_each <- all(vapply(x, is.numeric, NA, USE.NAMES = FALSE))
   if (!one_each || anyDuplicated(ids) || anyDuplicated(names(x))) {
     abort_gyre(
       "input", "{.arg {arg}} must give each token one id of its own.",
