@@ -3,10 +3,12 @@
 describe <- function(x) {
   if (is.null(x)) {
     "NULL"
-  } else if (is.atomic(x) && length(x) == 1 && !is.object(x)) {
-    if (is.character(x)) encodeString(x, quote = "\"") else format(x, digits = 15)
-  } else {
+  } else if (!is.atomic(x) || length(x) != 1 || is.object(x)) {
     sprintf("an object of class <%s> and length %.0f", class(x)[[1]], length(x))
+  } else if (is.character(x)) {
+    encodeString(x, quote = "\"")
+  } else {
+    format(x, digits = 15)
   }
 }
 
@@ -95,7 +97,10 @@ check_names <- function(x, known, what, call = caller_env()) {
   }
   if (anyDuplicated(given)) {
     twice <- given[[anyDuplicated(given)]]
-    abort_gyre("input", "The {what} {.arg {twice}} is given twice.", call = call)
+    abort_gyre(
+      "input", "The {what} {.arg {twice}} is given twice.",
+      call = call
+    )
   }
   for (name in setdiff(given, known)) {
     abort_gyre("input", c(
