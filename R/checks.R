@@ -117,3 +117,11 @@ nearest <- function(name, known) {
   part <- utils::adist(name, known, ignore.case = TRUE, partial = TRUE)
   known[[order(part, whole)[[1]]]]
 }
+
+# For a function whose `...` only makes the later arguments go by name.
+check_dots_unused <- function(..., call = caller_env()) {
+  if (...length() > 0) {
+    known <- setdiff(names(formals(rlang::caller_fn())), "...")
+    check_names(rlang::enexprs(...), known, "argument", call)
+  }
+}

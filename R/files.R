@@ -1,8 +1,22 @@
-# Text files are UTF-8, with or without a byte-order mark.
-read_utf8 <- function(path, call = caller_env()) {
+check_readable <- function(path, call) {
   if (!utils::file_test("-f", path) || file.access(path, 4) != 0) {
     abort_gyre("file", "Cannot read {.file {path}}.", call = call)
   }
+}
+
+# Evaluates checks of values that came from a file, and names it if one fails.
+blame_file <- function(expr, path, call) {
+  withCallingHandlers(expr, gyre_error_input = function(error) {
+    abort_gyre(
+      "file", "{.file {path}} has a bad value.",
+      parent = error, call = call
+    )
+  })
+}
+
+# Text files are UTF-8, with or without a byte-order mark.
+read_utf8 <- function(path, call = caller_env()) {
+  check_readable(path, call)
   bytes <- readBin(path, "raw", file.size(path))
   if (!stringi::stri_enc_isutf8(bytes)) {
     abort_gyre("file", "{.file {path}} is not UTF-8 text.", call = call)

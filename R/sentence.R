@@ -71,12 +71,6 @@ apply_step <- function(x, step, call) {
   if (step$type == "normalize") {
     return(x / pmax(sqrt(rowSums(x^2)), 1e-12))
   }
-  if (ncol(x) != step$inputs) {
-    abort_gyre("input", c(
-      "The model's dense layer takes {step$inputs} features, and this
-       {.arg pooling} gives {ncol(x)}."
-    ), call = call)
-  }
   threads <- thread_count(call)
   native(cpp_dense(x, step$weights, step$outputs, step$activation, threads), call)
 }

@@ -21,7 +21,7 @@ A character vector, with one string for each text and the names of
 the list or rows. A \code{NULL} in the list gives \code{NA}.
 }
 \description{
-Joins tokens into text, as Hugging Face tokenizers does. What encoding took
+Joins tokens, as the vocabulary spells them, into text. What encoding took
 away, such as case, accents and the original spacing, does not come back: to
 get at the original text, use the offsets from \code{\link[=encode_text]{encode_text()}}.
 }

@@ -11,6 +11,111 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_first_non_finite
+double cpp_first_non_finite(SEXP x, int threads);
+RcppExport SEXP _gyre_cpp_first_non_finite(SEXP xSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_first_non_finite(x, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_permutation_masks
+Rcpp::List cpp_permutation_masks(const std::vector<int>& perm, int threads);
+RcppExport SEXP _gyre_cpp_permutation_masks(SEXP permSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type perm(permSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_permutation_masks(perm, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_permutation_lm_bytes
+double cpp_permutation_lm_bytes(double length, double vocab_size, double width);
+RcppExport SEXP _gyre_cpp_permutation_lm_bytes(SEXP lengthSEXP, SEXP vocab_sizeSEXP, SEXP widthSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< double >::type length(lengthSEXP);
+    Rcpp::traits::input_parameter< double >::type vocab_size(vocab_sizeSEXP);
+    Rcpp::traits::input_parameter< double >::type width(widthSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_permutation_lm_bytes(length, vocab_size, width));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_permutation_lm
+Rcpp::List cpp_permutation_lm(const std::vector<int>& ids, std::size_t vocab_size, std::size_t width, double logit_scale, double seed, int threads);
+RcppExport SEXP _gyre_cpp_permutation_lm(SEXP idsSEXP, SEXP vocab_sizeSEXP, SEXP widthSEXP, SEXP logit_scaleSEXP, SEXP seedSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type ids(idsSEXP);
+    Rcpp::traits::input_parameter< std::size_t >::type vocab_size(vocab_sizeSEXP);
+    Rcpp::traits::input_parameter< std::size_t >::type width(widthSEXP);
+    Rcpp::traits::input_parameter< double >::type logit_scale(logit_scaleSEXP);
+    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_permutation_lm(ids, vocab_size, width, logit_scale, seed, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_rope
+Rcpp::NumericVector cpp_rope(SEXP x, SEXP positions, const Rcpp::List& options, int threads);
+RcppExport SEXP _gyre_cpp_rope(SEXP xSEXP, SEXP positionsSEXP, SEXP optionsSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type positions(positionsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_rope(x, positions, options, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_rope_matrix
+Rcpp::NumericVector cpp_rope_matrix(std::size_t d, double position, const Rcpp::List& options, int threads);
+RcppExport SEXP _gyre_cpp_rope_matrix(SEXP dSEXP, SEXP positionSEXP, SEXP optionsSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< std::size_t >::type d(dSEXP);
+    Rcpp::traits::input_parameter< double >::type position(positionSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_rope_matrix(d, position, options, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_feature_map
+Rcpp::NumericVector cpp_feature_map(SEXP x, const std::string& phi, int threads);
+RcppExport SEXP _gyre_cpp_feature_map(SEXP xSEXP, SEXP phiSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type phi(phiSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_feature_map(x, phi, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_linear_attention
+Rcpp::NumericVector cpp_linear_attention(SEXP q, SEXP k, SEXP v, const std::string& phi, SEXP rope, SEXP positions, bool causal, SEXP dimnames, int threads);
+RcppExport SEXP _gyre_cpp_linear_attention(SEXP qSEXP, SEXP kSEXP, SEXP vSEXP, SEXP phiSEXP, SEXP ropeSEXP, SEXP positionsSEXP, SEXP causalSEXP, SEXP dimnamesSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type q(qSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type k(kSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type v(vSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type phi(phiSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type rope(ropeSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type positions(positionsSEXP);
+    Rcpp::traits::input_parameter< bool >::type causal(causalSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type dimnames(dimnamesSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_linear_attention(q, k, v, phi, rope, positions, causal, dimnames, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_pool
 Rcpp::NumericVector cpp_pool(const Rcpp::List& model, const Rcpp::List& input, const std::vector<std::string>& modes, int skip, const Rcpp::Function& progress, int threads);
 RcppExport SEXP _gyre_cpp_pool(SEXP modelSEXP, SEXP inputSEXP, SEXP modesSEXP, SEXP skipSEXP, SEXP progressSEXP, SEXP threadsSEXP) {
@@ -89,6 +194,48 @@ BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     rcpp_result_gen = Rcpp::wrap(cpp_chosen_instruction_set());
     return rcpp_result_gen;
+END_RCPP
+}
+// cpp_compile_tokenizer
+SEXP cpp_compile_tokenizer(const Rcpp::List& settings);
+RcppExport SEXP _gyre_cpp_compile_tokenizer(SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_compile_tokenizer(settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_tokenize
+Rcpp::List cpp_tokenize(SEXP compiled, const Rcpp::CharacterVector& text, bool offsets, int threads);
+RcppExport SEXP _gyre_cpp_tokenize(SEXP compiledSEXP, SEXP textSEXP, SEXP offsetsSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type compiled(compiledSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type text(textSEXP);
+    Rcpp::traits::input_parameter< bool >::type offsets(offsetsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_tokenize(compiled, text, offsets, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_missing_codes
+std::vector<int> cpp_missing_codes(const Rcpp::CharacterVector& text);
+RcppExport SEXP _gyre_cpp_missing_codes(SEXP textSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type text(textSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_missing_codes(text));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_learn_codes
+void cpp_learn_codes(const Rcpp::List& facts);
+RcppExport SEXP _gyre_cpp_learn_codes(SEXP factsSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type facts(factsSEXP);
+    cpp_learn_codes(facts);
+    return R_NilValue;
 END_RCPP
 }
 // cpp_parameter_specs
@@ -172,6 +319,14 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_gyre_cpp_first_non_finite", (DL_FUNC) &_gyre_cpp_first_non_finite, 2},
+    {"_gyre_cpp_permutation_masks", (DL_FUNC) &_gyre_cpp_permutation_masks, 2},
+    {"_gyre_cpp_permutation_lm_bytes", (DL_FUNC) &_gyre_cpp_permutation_lm_bytes, 3},
+    {"_gyre_cpp_permutation_lm", (DL_FUNC) &_gyre_cpp_permutation_lm, 6},
+    {"_gyre_cpp_rope", (DL_FUNC) &_gyre_cpp_rope, 4},
+    {"_gyre_cpp_rope_matrix", (DL_FUNC) &_gyre_cpp_rope_matrix, 4},
+    {"_gyre_cpp_feature_map", (DL_FUNC) &_gyre_cpp_feature_map, 3},
+    {"_gyre_cpp_linear_attention", (DL_FUNC) &_gyre_cpp_linear_attention, 9},
     {"_gyre_cpp_pool", (DL_FUNC) &_gyre_cpp_pool, 6},
     {"_gyre_cpp_dense", (DL_FUNC) &_gyre_cpp_dense, 5},
     {"_gyre_cpp_forward", (DL_FUNC) &_gyre_cpp_forward, 5},
@@ -179,6 +334,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gyre_cpp_require_memory", (DL_FUNC) &_gyre_cpp_require_memory, 2},
     {"_gyre_cpp_instruction_sets", (DL_FUNC) &_gyre_cpp_instruction_sets, 0},
     {"_gyre_cpp_chosen_instruction_set", (DL_FUNC) &_gyre_cpp_chosen_instruction_set, 0},
+    {"_gyre_cpp_compile_tokenizer", (DL_FUNC) &_gyre_cpp_compile_tokenizer, 1},
+    {"_gyre_cpp_tokenize", (DL_FUNC) &_gyre_cpp_tokenize, 4},
+    {"_gyre_cpp_missing_codes", (DL_FUNC) &_gyre_cpp_missing_codes, 1},
+    {"_gyre_cpp_learn_codes", (DL_FUNC) &_gyre_cpp_learn_codes, 1},
     {"_gyre_cpp_parameter_specs", (DL_FUNC) &_gyre_cpp_parameter_specs, 1},
     {"_gyre_cpp_dense_specs", (DL_FUNC) &_gyre_cpp_dense_specs, 2},
     {"_gyre_cpp_random_weights", (DL_FUNC) &_gyre_cpp_random_weights, 4},

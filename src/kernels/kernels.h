@@ -75,6 +75,7 @@ struct Kernels {
   void (*rotate)(const float* x, size_t heads, size_t width, const float* turns, float* y);
   void (*linear_double)(const LinearBlock<double>&);
   double (*log_sum_exp)(const double* x, size_t count);
+  void (*exponentiate)(double* x, size_t count);  // in place, for x <= 0
 };
 
 // The instruction sets that this CPU runs, fastest first.

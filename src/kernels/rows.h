@@ -60,4 +60,11 @@ T log_sum_exp(const T* x, size_t count) {
   return peak + std::log(sum_of_lanes(sums));
 }
 
+template <class V>
+void exponentiate(Scalar<V>* x, size_t count) {
+  for (size_t i = 0; i < count; i += kLanes<V>) {
+    store(exp_negative(load<V>(x + i, count - i)), x + i, count - i);
+  }
+}
+
 }  // namespace gyre::kernels

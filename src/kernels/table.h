@@ -18,7 +18,8 @@ constexpr Kernels kernels_for(const char* name) {
           layer_norm<Floats>,
           rotate<Floats>,
           linear<Isa, Doubles>,
-          log_sum_exp<Doubles>};
+          log_sum_exp<Doubles>,
+          exponentiate<Doubles>};
 }
 
 }  // namespace gyre::kernels

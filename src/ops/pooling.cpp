@@ -31,7 +31,9 @@ Tensor select_tokens(Context& context, const Tensor& x, const std::vector<size_t
 Tensor pool(Context& context, const Tensor& x, const Batch& batch, Pooling mode, size_t skip) {
   Tensor y = context.tensor(x->n_rows, batch.sequences());
   context.for_each_token(y, [&](size_t i) {
-    y->col(i) = pool_one(x->cols(batch.starts[i] + skip, batch.starts[i + 1] - 1), mode, skip + 1);
+    const size_t first = batch.starts[i] + skip, end = batch.starts[i + 1];
+    y->col(i).zeros();
+    if (first < end) y->col(i) = pool_one(x->cols(first, end - 1), mode, skip + 1);
   });
   return y;
 }

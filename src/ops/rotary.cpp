@@ -13,6 +13,7 @@ RotaryTable::RotaryTable(Context& context, const RopeConfig& config, const Batch
   for (size_t sequence = 0; sequence < batch.sequences(); ++sequence) {
     const int* begin = batch.positions.data() + batch.starts[sequence];
     const int* end = begin + batch.length(sequence);
+    if (begin == end) continue;
     // The sequence's own length, so that its neighbours in the batch have no say.
     const RopeAngles own(config, *std::max_element(begin, end) + 1.0);
     if (angles.empty() || !(angles.back() == own)) angles.push_back(own);
