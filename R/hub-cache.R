@@ -12,11 +12,15 @@ cache_folder <- function(repo) {
 }
 
 snapshot_path <- function(repository, file) {
-  file.path(hub_folder(repository), file)
+  file.path(hub_folder(repository), disk_name(file))
 }
 
 absence_path <- function(repository, file) {
-  file.path(repository$folder, ".no_exist", repository$commit, file)
+  file.path(repository$folder, ".no_exist", repository$commit, disk_name(file))
+}
+
+revision_path <- function(folder, revision) {
+  file.path(folder, "refs", disk_name(revision))
 }
 
 is_file <- function(path) {
@@ -28,7 +32,7 @@ cached_commit <- function(folder, revision) {
   commit <- if (is_hash(revision)) {
     revision
   } else {
-    or_null(trimws(read_utf8(file.path(folder, "refs", revision))))
+    or_null(trimws(read_utf8(revision_path(folder, revision))))
   }
   if (is_hash(commit) && dir.exists(file.path(folder, "snapshots", commit))) {
     commit
@@ -56,7 +60,7 @@ note_listing <- function(repository, files) {
 
 note_revision <- function(repository) {
   if (!is_hash(repository$revision)) {
-    path <- file.path(repository$folder, "refs", repository$revision)
+    path <- revision_path(repository$folder, repository$revision)
     write_note(repository$commit, path, repository$folder)
   }
 }

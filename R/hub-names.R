@@ -25,6 +25,12 @@ inside_folder <- function(path) {
     !string_matches(path, "^/|[\\\\:\\x01-\\x1f\\x7f]|(^|/)[. ]{2,}(/|$)")
 }
 
+# A Unix file name is bytes. Unmarked, R passes them on even in a C locale.
+disk_name <- function(name) {
+  if (.Platform$OS.type == "unix") Encoding(name) <- "unknown"
+  name
+}
+
 # "./a//b" is "a/b".
 path_parts <- function(path) {
   parts <- strsplit(path, "/", fixed = TRUE)[[1]]

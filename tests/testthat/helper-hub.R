@@ -240,3 +240,17 @@ wait_until <- function(done) {
     Sys.sleep(0.02)
   }
 }
+
+# What hf_hub_download() leaves after one file found and one not.
+write_python_cache <- function(...) {
+  texts <- c(
+    "refs/main" = old_commit, "snapshots/*/config.json" = "{}",
+    ".no_exist/*/vocab.txt" = "", ...
+  )
+  for (name in names(texts)) {
+    path <- sub("*", old_commit, name, fixed = TRUE)
+    path <- file.path(cache_folder("owner/model"), path)
+    make_parent(path)
+    writeBin(charToRaw(texts[[name]]), path)
+  }
+}

@@ -1,17 +1,3 @@
-# What hf_hub_download() leaves after one file found and one not.
-write_python_cache <- function(...) {
-  texts <- c(
-    "refs/main" = old_commit, "snapshots/*/config.json" = "{}",
-    ".no_exist/*/vocab.txt" = "", ...
-  )
-  for (name in names(texts)) {
-    path <- sub("*", old_commit, name, fixed = TRUE)
-    path <- file.path(cache_folder("owner/model"), path)
-    make_parent(path)
-    writeBin(charToRaw(texts[[name]]), path)
-  }
-}
-
 test_that("the layout is huggingface_hub's", {
   skip_on_os("windows")
   local_fake_hub()
@@ -78,4 +64,16 @@ test_that("damaged notes are ignored, then mended", {
   expect_equal(cached_listing(folder, old_commit), names(fake_files))
   fetch("config.json")
   expect_equal(cached_commit(folder, "main"), old_commit)
+})
+
+test_that("a file with an accent is found in a C locale", {
+  skip_on_os("windows")
+  local_hub_home()
+  withr::local_envvar(HF_HUB_OFFLINE = "1")
+  withr::local_locale(c(LC_CTYPE = "C"))
+  write_python_cache()
+  repository <- hub_repository("owner/model")
+  name <- rawToChar(as.raw(c(0xc3, 0xa9)))
+  writeLines("x", file.path(hub_folder(repository), name))
+  expect_equal(readLines(hub_file(repository, "\u00e9")), "x")
 })
