@@ -82,7 +82,9 @@ local(envir = fake_server, {
     siblings <- data.frame(rfilename = names(plan$commits[[commit]]))
     res$send_json(list(sha = commit, siblings = siblings), auto_unbox = TRUE)
   }
+})
 
+local(envir = fake_server, {
   answer_fault <- function(res, fault) {
     if (is.null(fault$delay)) {
       Map(res$set_header, names(fault$headers), fault$headers)
