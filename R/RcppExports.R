@@ -33,6 +33,10 @@ cpp_linear_attention <- function(q, k, v, phi, rope, positions, causal, dimnames
     .Call(`_gyre_cpp_linear_attention`, q, k, v, phi, rope, positions, causal, dimnames, threads)
 }
 
+cpp_file_digest <- function(path, prefix, algorithm) {
+    .Call(`_gyre_cpp_file_digest`, path, prefix, algorithm)
+}
+
 cpp_pool <- function(model, input, modes, skip, progress, threads) {
     .Call(`_gyre_cpp_pool`, model, input, modes, skip, progress, threads)
 }

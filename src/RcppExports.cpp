@@ -116,6 +116,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_file_digest
+std::string cpp_file_digest(const std::string& path, const Rcpp::RawVector& prefix, const std::string& algorithm);
+RcppExport SEXP _gyre_cpp_file_digest(SEXP pathSEXP, SEXP prefixSEXP, SEXP algorithmSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type path(pathSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::RawVector& >::type prefix(prefixSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type algorithm(algorithmSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_file_digest(path, prefix, algorithm));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_pool
 Rcpp::NumericVector cpp_pool(const Rcpp::List& model, const Rcpp::List& input, const std::vector<std::string>& modes, int skip, const Rcpp::Function& progress, int threads);
 RcppExport SEXP _gyre_cpp_pool(SEXP modelSEXP, SEXP inputSEXP, SEXP modesSEXP, SEXP skipSEXP, SEXP progressSEXP, SEXP threadsSEXP) {
@@ -327,6 +339,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gyre_cpp_rope_matrix", (DL_FUNC) &_gyre_cpp_rope_matrix, 4},
     {"_gyre_cpp_feature_map", (DL_FUNC) &_gyre_cpp_feature_map, 3},
     {"_gyre_cpp_linear_attention", (DL_FUNC) &_gyre_cpp_linear_attention, 9},
+    {"_gyre_cpp_file_digest", (DL_FUNC) &_gyre_cpp_file_digest, 3},
     {"_gyre_cpp_pool", (DL_FUNC) &_gyre_cpp_pool, 6},
     {"_gyre_cpp_dense", (DL_FUNC) &_gyre_cpp_dense, 5},
     {"_gyre_cpp_forward", (DL_FUNC) &_gyre_cpp_forward, 5},

@@ -1,0 +1,68 @@
+test_that("a written model reads back the same", {
+  models <- list(
+    tiny(
+      embedding_size = 9, rotary_base = 123.456, pad_token_id = NULL,
+      rope_scaling = list(rope_type = "yarn", factor = 1 / 0.3)
+    ),
+    tiny(make = bert, add_pooling_layer = FALSE, is_decoder = TRUE)
+  )
+  for (model in models) {
+    folder <- file.path(withr::local_tempdir(), "a {b} [c]*", "d")
+    write_model(model, folder)
+    expect_identical(read_model(folder), model)
+    expect_setequal(
+      dir(folder, all.files = TRUE, no.. = TRUE),
+      c("config.json", "model.safetensors")
+    )
+  }
+})
+
+test_that("the tokenizer and the sentence modules are written too", {
+  model <- read_model(fixture("sentences"))
+  model$sentence$prompts <- list(query = "query: ")
+  model$sentence$default_prompt <- "query"
+  model$sentence$pooling <- c("mean", "cls", "max")
+  folder <- write_model(model, withr::local_tempdir())
+  text <- c("The wheel turns.", strrep("turn ", 50))
+  expect_identical(embed_text(read_model(folder), text), embed_text(model, text))
+})
+
+test_that("RoFormer's table of positions is the one that transformers makes", {
+  folder <- write_model(read_model(fixture("roformer")), withr::local_tempdir())
+  ours <- arrays_in(file.path(folder, "model.safetensors"))
+  theirs <- arrays_in(fixture("roformer", "model.safetensors"))
+  expect_setequal(names(ours), names(theirs))
+  name <- "encoder.embed_positions.weight"
+  expect_close(ours[[name]], theirs[[name]], 1e-7)
+})
+
+test_that("overwriting is asked for, and replaces only the model", {
+  folder <- local_copy("sentences")
+  writeLines("mine", file.path(folder, "notes.txt"))
+  expect_refused(write_model(tiny(), folder), "overwrite = TRUE", "file")
+  write_model(tiny(), folder, overwrite = TRUE)
+  expect_identical(read_model(folder), tiny())
+  expect_identical(readLines(file.path(folder, "notes.txt")), "mine")
+})
+
+test_that("a failed write leaves the old model", {
+  folder <- local_copy("sentences")
+  state <- function() {
+    tools::md5sum(dir(folder, NULL, TRUE, TRUE, recursive = TRUE))
+  }
+  before <- state()
+  damaged <- read_model(folder)
+  damaged$sentence$pooling <- "median"
+  expect_refused(write_model(damaged, folder, overwrite = TRUE), "pooling")
+  expect_identical(state(), before)
+
+  # The second file cannot replace a folder, so the moves so far are undone.
+  write <- function(to) file.create(file.path(to, c("0.txt", "1_Pooling")))
+  expect_refused(
+    replace_files(folder, "config.json", write, NULL), "Cannot write", "file"
+  )
+  expect_identical(state(), before)
+  expect_refused(
+    write_model(tiny(), file.path(folder, "config.json")), "Cannot write", "file"
+  )
+})
