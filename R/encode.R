@@ -56,6 +56,7 @@ encode_text <- function(model, text, text_pair = NULL, special_tokens = TRUE) {
     layout <- layout[layout$text > 0, ]
   }
   parts <- lapply(texts, tokenize_utf8, tokenizer = tokenizer, TRUE, call)
+  require_encoding_memory(sum(parts$first$lengths, parts$second$lengths, 0))
   input <- fill_layout(layout, parts$first, parts$second)
   from_text <- function(name) {
     c(parts$first[[name]], parts$second[[name]])[input$index]
@@ -70,6 +71,11 @@ encode_text <- function(model, text, text_pair = NULL, special_tokens = TRUE) {
   )
   missing <- Reduce(`|`, lapply(texts, is.na))
   lapply(columns, cut_by_text(input$lengths, missing, names(texts$first)))
+}
+
+require_encoding_memory <- function(tokens, call = caller_env()) {
+  bytes_per_token <- 64 # six columns, flat and then cut by text, and indices
+  native(cpp_require_memory(bytes_per_token * tokens, "The result"), call)
 }
 
 # Returns `first` and, for pairs, `second`, of one length.

@@ -85,7 +85,7 @@ sort_by_id <- function(tokens) {
 add_tokens <- function(pieces, tokens) {
   tokens <- tokens[nzchar(token_contents(tokens))]
   content <- unname(token_contents(tokens))
-  new <- unique(content[!content %in% pieces])
+  new <- unique(content[is.na(token_id(content, pieces))])
   if (length(new) > 0 && (anyNA(pieces) || anyDuplicated(pieces))) {
     abort_gyre("input", c(
       "The added token {.val {new[[1]]}} has no id of its own, because the

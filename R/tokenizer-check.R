@@ -74,7 +74,7 @@ check_tokens <- function(x, arg) {
 
 check_special_tokens <- function(x, vocab) {
   tokens <- check_tokens(x, "special_tokens")
-  if (!all(nzchar(rlang::names2(tokens)) & tokens %in% vocab)) {
+  if (!all(nzchar(rlang::names2(tokens)) & !is.na(token_id(tokens, vocab)))) {
     abort_argument(x, "named tokens of the vocabulary", "special_tokens", NULL)
   }
   tokens

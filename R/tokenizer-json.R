@@ -56,13 +56,15 @@ parse_wordpiece <- function(x) {
 tokens_by_id <- function(x, arg) {
   ids <- check_token_ids(x, arg)
   tokens <- rep(NA_character_, max(ids, -1L) + 1L)
-  tokens[ids + 1L] <- check_tokens(rlang::names2(x), arg)
+  tokens[ids + 1L] <- rlang::names2(x)
   tokens
 }
 
 check_token_ids <- function(x, arg) {
   ids <- unlist(check_object(x, arg), recursive = FALSE, use.names = FALSE)
-  one_each <- all(vapply(x, is.numeric, NA, USE.NAMES = FALSE))
+  # unlist() would make a number of `true`.
+  flags <- rapply(x, identity, classes = "logical")
+  one_each <- is.null(flags) && all(lengths(x, use.names = FALSE) == 1)
   if (!one_each || anyDuplicated(ids) || anyDuplicated(names(x))) {
     abort_gyre(
       "input", "{.arg {arg}} must give each token one id of its own.",

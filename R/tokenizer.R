@@ -46,7 +46,8 @@ tokenizer_of <- function(model, call = caller_env()) {
 
 # Of two equal tokens, the later is the one in use. NA for one that is absent.
 token_id <- function(tokens, vocab) {
-  length(vocab) - match(tokens, rev(vocab))
+  places <- rev(which(vocab %in% tokens)) # hashes the tokens, not the vocabulary
+  places[match(tokens, vocab[places])] - 1L
 }
 
 #' @export
