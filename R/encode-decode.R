@@ -14,8 +14,8 @@
 #' @examples
 #' folder <- tempfile()
 #' dir.create(folder)
-#' vocab <- c("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "turn", "##ing", "!")
-#' writeLines(vocab, file.path(folder, "vocab.txt"))
+#' vocab <- c("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "turn", "##ing")
+#' writeLines(c(vocab, ",", "!"), file.path(folder, "vocab.txt"))
 #' tokenizer <- read_tokenizer(folder)
 #'
 #' ids <- encode_text(tokenizer, "Turning!")$input_ids
@@ -34,8 +34,8 @@ decode_ids <- function(model, ids, special_tokens = TRUE) {
   tokens <- tokenizer$vocab[flat[!flat %in% hidden] + 1L]
   pieces <- spell_tokens(tokenizer$decoder, tokens, first = !duplicated(row))
   missing <- vapply(rows, is.null, NA)
-  pieces <- cut_by_text(tabulate(row, length(rows)), missing, names(rows))(pieces)
-  replace(vapply(pieces, paste, "", collapse = ""), missing, NA)
+  by_text <- cut_by_text(tabulate(row, length(rows)), missing, names(rows))
+  replace(vapply(by_text(pieces), paste, "", collapse = ""), missing, NA)
 }
 
 # A list with an integer vector, or NULL, for each text.
@@ -68,7 +68,8 @@ spell_tokens <- function(decoder, tokens, first) {
   continues <- !first & startsWith(tokens, decoder$prefix)
   spelt[continues] <- substring(tokens[continues], nchar(decoder$prefix) + 1L)
   if (decoder$cleanup) {
-    spelt <- gsub(" (?=[.?!,]|n't|'(m|s|ve|re))| (') ", "\\2", spelt, perl = TRUE)
+    needless_space <- " (?=[.?!,]|n't|'(?:m|s|ve|re))| (') "
+    spelt <- gsub(needless_space, "\\1", spelt, perl = TRUE)
     spelt <- gsub(" do not", " don't", spelt, fixed = TRUE)
   }
   spelt

@@ -36,15 +36,15 @@
 #' @examples
 #' folder <- tempfile()
 #' dir.create(folder)
-#' vocab <- c("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "turn", "##ing", "!")
-#' writeLines(vocab, file.path(folder, "vocab.txt"))
+#' vocab <- c("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "turn", "##ing")
+#' writeLines(c(vocab, ",", "!"), file.path(folder, "vocab.txt"))
 #' tokenizer <- read_tokenizer(folder)
 #'
 #' encoded <- encode_text(tokenizer, "Turning, turning!")
 #' data.frame(lapply(encoded, unlist))
 #' substring("Turning, turning!", encoded$start[[1]], encoded$end[[1]])
 #'
-#' encode_text(tokenizer, c(a = "turn", b = NA), text_pair = "turning")$input_ids
+#' encode_text(tokenizer, c(a = "turn", b = NA), text_pair = "turn")$input_ids
 #' @export
 encode_text <- function(model, text, text_pair = NULL, special_tokens = TRUE) {
   call <- rlang::current_env()
@@ -55,7 +55,7 @@ encode_text <- function(model, text, text_pair = NULL, special_tokens = TRUE) {
   if (!special_tokens) {
     layout <- layout[layout$text > 0, ]
   }
-  parts <- lapply(texts, tokenize_utf8, tokenizer = tokenizer, TRUE, call)
+  parts <- lapply(texts, tokenize_utf8, tokenizer, offsets = TRUE, call = call)
   require_encoding_memory(sum(parts$first$lengths, parts$second$lengths, 0))
   input <- fill_layout(layout, parts$first, parts$second)
   from_text <- function(name) {
@@ -96,7 +96,7 @@ pair_texts <- function(text, text_pair, call = caller_env()) {
   list(first = first, second = rep_len(second, length(first)))
 }
 
-# Returns a function that cuts a flat vector into a list, with NULL if `missing`.
+# Returns a function that cuts a flat vector into a list, NULL where `missing`.
 cut_by_text <- function(lengths, missing, names) {
   text <- rep.int(seq_along(lengths), lengths)
   text <- structure(text, levels = character(length(lengths)), class = "factor")
@@ -119,7 +119,7 @@ tokenize_utf8 <- function(text, tokenizer, offsets, call) {
   if (needs_segmenter(prepared$tokenizer)) {
     abort_gyre("unsupported", c(
       "This tokenizer cuts Chinese into words with jieba, which gyre lacks.",
-      x = "Without it, the ids would not be those that the model was trained on.",
+      x = "Without it, the ids would not be those the model was trained on.",
       i = "Use a character-level model, or give token ids to {.fn forward}."
     ), call = call)
   }

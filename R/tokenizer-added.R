@@ -2,7 +2,9 @@
 # special tokens are among them. While a folder is read, each is a list of its
 # `content`, its flags and, if a file gave one, its `id`.
 
-added_token_flags <- c("single_word", "lstrip", "rstrip", "normalized", "special")
+added_token_flags <- c(
+  "single_word", "lstrip", "rstrip", "normalized", "special"
+)
 
 # In the order in which transformers gives ids to those that need one.
 token_roles <- c("bos", "eos", "unk", "sep", "pad", "cls", "mask")
@@ -99,8 +101,5 @@ add_tokens <- function(pieces, tokens) {
   flags <- lapply(rlang::set_names(added_token_flags), function(flag) {
     vapply(tokens[kept], `[[`, NA, flag, USE.NAMES = FALSE)
   })
-  list(
-    vocab = vocab[seq_len(max(which(nzchar(vocab)), 0))],
-    added_tokens = list2DF(c(list(id = ids[kept]), flags))
-  )
+  list(vocab = vocab, added_tokens = list2DF(c(list(id = ids[kept]), flags)))
 }

@@ -9,9 +9,8 @@ assemble_bert_tokenizer <- function(pieces, config, jieba) {
   needed <- function(role) {
     check_string(config$named[[role]]$content, paste0(role, "_token"), NULL)
   }
-  parts <- c(bert_parts(config$normalizer, jieba), list(
-    pieces = pieces, unknown = needed("unk"), template = NULL, added = NULL
-  ))
+  parts <- bert_parts(config$normalizer, jieba)
+  parts <- c(parts, list(pieces = pieces, unknown = needed("unk")))
   tokenizer <- assemble_tokenizer(parts, config)
   id <- function(role) token_id(needed(role), tokenizer$vocab)
   tokenizer$template <- bert_template(id("cls"), id("sep"))
@@ -42,7 +41,7 @@ assemble_tokenizer <- function(parts, config) {
     added_tokens = tokens$added_tokens,
     normalizer = parts$normalizer,
     pre_tokenizer = parts$pre_tokenizer,
-    subwords = wordpiece_stage(parts, length(tokens$vocab)),
+    subwords = wordpiece_stage(parts),
     template = parts$template,
     decoder = parts$decoder,
     max_length = config$max_length
@@ -57,10 +56,11 @@ with_specials <- function(listed, named, extra) {
   })
   specials <- c(named, extra)
   content <- token_contents(specials)
-  c(listed, specials[!content %in% token_contents(listed) & !duplicated(content)])
+  unlisted <- !content %in% token_contents(listed) & !duplicated(content)
+  c(listed, specials[unlisted])
 }
 
-wordpiece_stage <- function(parts, vocab_size) {
+wordpiece_stage <- function(parts) {
   unknown_id <- token_id(parts$unknown, parts$pieces)
   if (is.na(unknown_id)) {
     abort_gyre(
@@ -70,7 +70,7 @@ wordpiece_stage <- function(parts, vocab_size) {
   }
   list(
     type = "WordPiece",
-    size = min(length(parts$pieces), vocab_size),
+    size = length(parts$pieces),
     unknown_id = unknown_id,
     prefix = parts$prefix,
     max_word_length = parts$max_word_length

@@ -1,10 +1,10 @@
 # Returns the tokenizer with every field in the type that C++ expects.
 check_tokenizer <- function(x, call = caller_env()) {
-  withCallingHandlers(check_tokenizer_fields(x), gyre_error_input = function(e) {
+  tryCatch(check_tokenizer_fields(x), gyre_error_input = function(error) {
     abort_gyre("model", c(
       "The tokenizer is damaged, or from another version of gyre.",
       i = "Read it again from its folder."
-    ), parent = e, call = call)
+    ), parent = error, call = call)
   })
 }
 
@@ -34,7 +34,9 @@ check_tokenizer_fields <- function(x) {
 # For each stage and type, a function that checks and returns the settings.
 stage_checks <- list(
   normalizer = list(BertNormalizer = function(x, size) {
-    flags <- c("clean_text", "handle_chinese_chars", "strip_accents", "lowercase")
+    flags <- c(
+      "clean_text", "handle_chinese_chars", "strip_accents", "lowercase"
+    )
     lapply(rlang::set_names(flags), flag_field, x = x)
   }),
   pre_tokenizer = list(
@@ -61,7 +63,8 @@ check_stage <- function(tokenizer, name, size, optional = FALSE) {
   }
   stage <- check_list(tokenizer[[name]], name)
   checks <- stage_checks[[name]]
-  type <- check_choice(stage[["type"]], names(checks), paste0(name, "$type"), NULL)
+  type <- string_field(stage, "type")
+  check_choice(type, names(checks), paste0(name, "$type"), NULL)
   c(list(type = type), checks[[type]](stage, size))
 }
 
@@ -102,8 +105,11 @@ check_template <- function(x, size) {
 
 check_layout <- function(x, texts, size, arg) {
   x <- check_list(x, arg)
-  text <- check_ids(x[["text"]], arg = paste0(arg, "$text"), call = NULL)
-  type_id <- check_ids(x[["type_id"]], arg = paste0(arg, "$type_id"), call = NULL)
+  column <- function(name) {
+    check_ids(x[[name]], arg = paste0(arg, "$", name), call = NULL)
+  }
+  text <- column("text")
+  type_id <- column("type_id")
   id <- x[["id"]]
   aligned <- is.numeric(id) && all(lengths(list(id, type_id)) == length(text))
   if (!aligned || !identical(sort(text[text > 0]), texts)) {

@@ -39,7 +39,8 @@ blame_file <- function(path, call, expr) {
   force(path)
   restate <- function(kind) {
     function(error) {
-      abort_gyre(kind, "Cannot use {.file {path}}.", parent = error, call = call)
+      message <- "Cannot use {.file {path}}."
+      abort_gyre(kind, message, parent = error, call = call)
     }
   }
   tryCatch(

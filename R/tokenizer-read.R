@@ -46,7 +46,8 @@ read_tokenizer <- function(path) {
     abort_gyre("file", "{.file {path}} is not a folder.")
   }
   read_tokenizer_folder(path) %||% abort_gyre(
-    "file", "{.file {path}} holds no {.file tokenizer.json} or {.file vocab.txt}."
+    "file",
+    "{.file {path}} holds no {.file tokenizer.json} or {.file vocab.txt}."
   )
 }
 
@@ -58,10 +59,14 @@ read_tokenizer_folder <- function(folder, call = caller_env()) {
     return(NULL)
   }
   config <- read_tokenizer_config(folder, json$added, call)
-  recipe <- config$recipe %||% infer_recipe(folder, pieces, !is.null(json), call)
-  source <- file.path(folder, if (is.null(json)) "vocab.txt" else "tokenizer.json")
+  has_json <- !is.null(json)
+  if (!has_json) {
+    pieces <- drop_final_blanks(pieces, config$added)
+  }
+  recipe <- config$recipe %||% infer_recipe(folder, pieces, has_json, call)
+  source <- file.path(folder, if (has_json) "tokenizer.json" else "vocab.txt")
   blame_file(source, call, check_tokenizer_fields(
-    if (recipe == "json" && !is.null(json)) {
+    if (recipe == "json" && has_json) {
       assemble_tokenizer(json, config)
     } else {
       assemble_bert_tokenizer(pieces, config, jieba = recipe == "jieba")
@@ -77,4 +82,14 @@ read_vocab_txt <- function(folder, call) {
   }
   lines <- strsplit(read_utf8(path, call), "\n", fixed = TRUE)[[1]]
   stringi::stri_trim_right(guard_start(lines))
+}
+
+# Blank lines at the end take no id, unless the added tokens' ids count them.
+drop_final_blanks <- function(lines, added) {
+  size <- max(which(nzchar(lines)), 0)
+  ids <- vapply(added, `[[`, 0L, "id")
+  if (any(ids >= size)) {
+    size <- min(length(lines), ids[ids >= size])
+  }
+  lines[seq_len(size)]
 }

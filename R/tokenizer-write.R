@@ -37,7 +37,8 @@ tokenizer_json <- function(x) {
 vocab_json <- function(pieces) {
   keys <- paste0("\"", pieces, "\"")
   escaped <- grepl("[\"\\\\\001-\037]", pieces, perl = TRUE, useBytes = TRUE)
-  keys[escaped] <- vapply(pieces[escaped], jsonlite::toJSON, "", auto_unbox = TRUE)
+  quote <- function(piece) jsonlite::toJSON(piece, auto_unbox = TRUE)
+  keys[escaped] <- vapply(pieces[escaped], quote, "")
   entries <- sprintf("      %s: %d", keys, seq_along(pieces) - 1L)
   entries <- entries[!duplicated(pieces, fromLast = TRUE)]
   json <- paste0("{\n", paste(entries, collapse = ",\n"), "\n    }")
@@ -74,7 +75,8 @@ tokenizer_config_json <- function(x) {
   added <- lapply(added_tokens_json(x), `[`, -1)
   # A role that is left out would get the class's default token.
   roles <- union(token_roles, names(x$special_tokens))
-  named <- rlang::set_names(as.list(x$special_tokens)[roles], paste0(roles, "_token"))
+  named <- as.list(x$special_tokens)[roles]
+  names(named) <- paste0(roles, "_token")
   c(
     drop_null(list(
       tokenizer_class = tokenizer_class(x),

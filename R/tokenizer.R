@@ -46,7 +46,8 @@ tokenizer_of <- function(model, call = caller_env()) {
 
 # Of two equal tokens, the later is the one in use. NA for one that is absent.
 token_id <- function(tokens, vocab) {
-  places <- rev(which(vocab %in% tokens)) # hashes the tokens, not the vocabulary
+  # This way round, R hashes the few tokens and not the whole vocabulary.
+  places <- rev(which(vocab %in% tokens))
   places[match(tokens, vocab[places])] - 1L
 }
 
@@ -61,7 +62,7 @@ format.gyre_tokenizer <- function(x, ...) {
     if (length(x$special_tokens) > 0) {
       paste(c("Special tokens:", x$special_tokens), collapse = " ")
     },
-    if (!is.null(x$max_length)) sprintf("Longest input: %d tokens", x$max_length)
+    sprintf("Longest input: %d tokens", x$max_length)
   )
 }
 

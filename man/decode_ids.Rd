@@ -28,8 +28,8 @@ get at the original text, use the offsets from \code{\link[=encode_text]{encode_
 \examples{
 folder <- tempfile()
 dir.create(folder)
-vocab <- c("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "turn", "##ing", "!")
-writeLines(vocab, file.path(folder, "vocab.txt"))
+vocab <- c("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "turn", "##ing")
+writeLines(c(vocab, ",", "!"), file.path(folder, "vocab.txt"))
 tokenizer <- read_tokenizer(folder)
 
 ids <- encode_text(tokenizer, "Turning!")$input_ids

@@ -50,15 +50,15 @@ version of stringi.
 \examples{
 folder <- tempfile()
 dir.create(folder)
-vocab <- c("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "turn", "##ing", "!")
-writeLines(vocab, file.path(folder, "vocab.txt"))
+vocab <- c("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "turn", "##ing")
+writeLines(c(vocab, ",", "!"), file.path(folder, "vocab.txt"))
 tokenizer <- read_tokenizer(folder)
 
 encoded <- encode_text(tokenizer, "Turning, turning!")
 data.frame(lapply(encoded, unlist))
 substring("Turning, turning!", encoded$start[[1]], encoded$end[[1]])
 
-encode_text(tokenizer, c(a = "turn", b = NA), text_pair = "turning")$input_ids
+encode_text(tokenizer, c(a = "turn", b = NA), text_pair = "turn")$input_ids
 }
 \seealso{
 \code{\link[=decode_ids]{decode_ids()}}

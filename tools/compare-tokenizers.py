@@ -43,13 +43,17 @@ def messages(path: Path) -> list[str]:
             catalogue: Any = gettext.GNUTranslations(file)
         except (OSError, ValueError, LookupError):
             return []
-    return [text for key, text in catalogue._catalog.items() if key and "\0" not in text]
+    return [
+        text for key, text in catalogue._catalog.items() if key and "\0" not in text
+    ]
 
 
 def translations(count: int) -> list[str]:
     roots = [Path("/usr/share/locale"), Path(from_r("R.home()")[0])]
     paths = sorted(path for root in roots for path in root.rglob("*.mo"))
-    found = sorted({text for path in paths for text in messages(path) if not text.isascii()})
+    found = sorted(
+        {text for path in paths for text in messages(path) if not text.isascii()}
+    )
     return random.Random(1).sample(found, count)
 
 
@@ -71,7 +75,13 @@ def sweep(characters: list[str]) -> list[str]:
 def mixtures(count: int) -> list[str]:
     """Marks out of order, controls, emoji, special tokens and very long words."""
     rng = random.Random(2)
-    ranges = [(1, 0x250), (0x300, 0x400), (0x900, 0x980), (0xF00, 0xFD0), (0x1E00, 0x2070)]
+    ranges = [
+        (1, 0x250),
+        (0x300, 0x400),
+        (0x900, 0x980),
+        (0xF00, 0xFD0),
+        (0x1E00, 0x2070),
+    ]
     ranges += [(0x3000, 0x3100), (0xAC00, 0xAC80), (0xF900, 0xFB50), (0xFE00, 0x10000)]
     ranges += [(0x1D15E, 0x1D1C1), (0x1F300, 0x1F700)]
     words = [*SPECIALS, " ", " ", "The", "un", "##ing", "\u03a3", "\u0130", "ab" * 49]
@@ -143,12 +153,17 @@ def count_written_differences(folder: Path, lines: list[str], written: Path) -> 
 
 def compare(folders: dict[str, Path], real: list[str], out: Path) -> int:
     newer = newer_capitals()
-    print(f"Left out: {len(newer)} capital letters that are newer than stringi's Unicode.")
+    print(
+        f"Left out: {len(newer)} capital letters that are newer than stringi's Unicode."
+    )
     made = sweep([c for c in CHARACTERS if c not in newer]) + mixtures(10_000)
     lines = [*real, *made, " ".join(real[::10])]
     print(f"{len(real)} real lines, {len(made)} made-up lines and one long text:")
     total = 0
-    for name, folder in {**folders, "every character": every_character_folder(out / "all")}.items():
+    for name, folder in {
+        **folders,
+        "every character": every_character_folder(out / "all"),
+    }.items():
         wrong = count_differences(folder, lines, out)
         rewritten = count_written_differences(folder, lines[::20], out)
         print(f"{name}: {wrong} lines differ, and {rewritten} from the written folder")
@@ -166,20 +181,32 @@ def best_seconds(tokenizer: Any, lines: list[str]) -> float:
     return min(times)
 
 
-def time_both(folders: dict[str, Path], corpora: dict[str, list[str]], out: Path) -> None:
+def time_both(
+    folders: dict[str, Path], corpora: dict[str, list[str]], out: Path
+) -> None:
     for name, folder in folders.items():
         for corpus, lines in corpora.items():
-            ours, theirs = run_gyre(folder, lines, out), best_seconds(backend(folder), lines)
-            print(f"{name}, {corpus}: {ours:.3f} s against {theirs:.3f} s, {theirs / ours:.1f}x")
+            ours, theirs = (
+                run_gyre(folder, lines, out),
+                best_seconds(backend(folder), lines),
+            )
+            print(
+                f"{name}, {corpus}: {ours:.3f} s against {theirs:.3f} s, {theirs / ours:.1f}x"
+            )
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--speed", action="store_true", help="time both on two threads instead")
+    parser.add_argument(
+        "--speed", action="store_true", help="time both on two threads instead"
+    )
     speed = parser.parse_args().speed
     os.environ |= {"RAYON_NUM_THREADS": "2", "TOKENIZERS_PARALLELISM": "true"}
     files = ["tokenizer*.json", "vocab.txt", "config.json"]
-    folders = {m: Path(snapshot_download(f"google-bert/{m}", allow_patterns=files)) for m in MODELS}
+    folders = {
+        m: Path(snapshot_download(f"google-bert/{m}", allow_patterns=files))
+        for m in MODELS
+    }
     austen = from_r("Filter(nzchar, janeaustenr::emma)")
     corpora = {"Emma": austen, "translations": translations(30_000)}
     with tempfile.TemporaryDirectory() as out:

@@ -48,6 +48,12 @@ case_tokenizer <- local({
   }
 })
 
+write_and_read <- function(tokenizer, files = list()) {
+  folder <- local_tokenizer_folder(files, vocab = NULL)
+  write_tokenizer_folder(tokenizer, folder)
+  read_tokenizer(folder)
+}
+
 tokens_of <- function(tokenizer, text) {
   encode_text(tokenizer, text, special_tokens = FALSE)$tokens[[1]]
 }

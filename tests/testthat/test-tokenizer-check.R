@@ -2,7 +2,8 @@ test_that("any damaged field gives valid ids or a model error", {
   withr::local_seed(1)
   tokenizer <- case_tokenizer()
   paths <- function(x, path = integer()) {
-    inner <- if (is.list(x)) Map(paths, x, lapply(seq_along(x), append, x = path))
+    below <- lapply(seq_along(x), append, x = path)
+    inner <- if (is.list(x)) Map(paths, x, below)
     c(if (length(path) > 0) list(path), unlist(inner, recursive = FALSE))
   }
   damage <- function(x, path, value) {

@@ -36,6 +36,15 @@ test_that("vocab.txt may be saved in any ordinary way", {
   }
 })
 
+test_that("final blank lines count only if an added token's id says so", {
+  size <- length(fixture_pieces())
+  for (id in size + 0:1) {
+    files <- list(added_tokens.json = list("<x>" = id))
+    tokenizer <- folder_tokenizer(files, c(fixture_pieces(), "", ""))
+    expect_identical(tokenize(tokenizer, "<x>")$ids, id)
+  }
+})
+
 test_that("every line of vocab.txt takes an id, and the later twin is used", {
   tokenizer <- folder_tokenizer(vocab = c(fixture_pieces()[1:5], "a", "", "a"))
   expect_identical(tokenize(tokenizer, "a")$ids, 7L)

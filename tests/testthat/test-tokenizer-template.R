@@ -22,5 +22,6 @@ test_that("a pair's index counts on through the second texts", {
 test_that("special tokens are counted", {
   expect_identical(special_token_count(case_tokenizer()), 2L)
   expect_identical(special_token_count(case_tokenizer(), pair = TRUE), 3L)
-  expect_identical(special_token_count(case_tokenizer("no optional stages")), 0L)
+  bare <- case_tokenizer("no optional stages")
+  expect_identical(special_token_count(bare), 0L)
 })

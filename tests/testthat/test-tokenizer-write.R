@@ -1,9 +1,3 @@
-write_and_read <- function(tokenizer, files = list()) {
-  folder <- local_tokenizer_folder(files, vocab = NULL)
-  write_tokenizer_folder(tokenizer, folder)
-  read_tokenizer(folder)
-}
-
 test_that("a written tokenizer reads back the same, whatever else is there", {
   files <- list(
     config.json = list(model_type = "roformer"),
