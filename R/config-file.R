@@ -27,7 +27,7 @@ read_config <- function(path, call) {
     json <- read_rope_fields(json)
   }
   fields <- json[intersect(names(json), names(config_defaults[[family]]))]
-  config <- blame_file(check_config(family, fields, call = NULL), path, call)
+  config <- blame_file(path, call, check_config(family, fields, call = NULL))
   list(family = family, config = config)
 }
 

@@ -4,16 +4,6 @@ check_readable <- function(path, call) {
   }
 }
 
-# Evaluates checks of values that came from a file, and names it if one fails.
-blame_file <- function(expr, path, call) {
-  withCallingHandlers(expr, gyre_error_input = function(error) {
-    abort_gyre(
-      "file", "{.file {path}} has a bad value.",
-      parent = error, call = call
-    )
-  })
-}
-
 # Text files are UTF-8, with or without a byte-order mark.
 read_utf8 <- function(path, call = caller_env()) {
   check_readable(path, call)
@@ -41,8 +31,18 @@ read_json <- function(path, call = caller_env()) {
 
 write_json <- function(x, path) {
   json <- jsonlite::toJSON(
-    x,
-    auto_unbox = TRUE, null = "null", digits = I(17), pretty = TRUE
+    rapply(x, exact_number, "numeric", how = "replace"),
+    auto_unbox = TRUE, null = "null", json_verbatim = TRUE, pretty = TRUE
   )
   writeBin(charToRaw(enc2utf8(paste0(json, "\n"))), path)
+}
+
+# jsonlite stops at 15 digits, and some doubles need 17.
+exact_number <- function(x) {
+  short <- sprintf("%.15g", x)
+  text <- ifelse(as.double(short) == x, short, sprintf("%.17g", x))
+  structure(
+    if (length(x) == 1) text else sprintf("[%s]", toString(text)),
+    class = "json"
+  )
 }

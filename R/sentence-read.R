@@ -34,9 +34,9 @@ read_modules <- function(files, call) {
       value
     }, "")
   }
-  type <- blame_file(column("type"), path, call)
+  type <- blame_file(path, call, column("type"))
   type <- sub("^sentence_transformers\\..*\\.", "", type)
-  paths <- blame_file(column("path"), path, call)
+  paths <- blame_file(path, call, column("path"))
   check_module_order(type, call)
   list(type = type, path = paths, trunk_folder = paths[[1]])
 }
@@ -57,7 +57,7 @@ read_sentence_steps <- function(files, modules, call) {
     }
     read_dense(files$inside(modules$path[[i]]), call)
   })
-  blame_file(path = files$folder, call = call, check_sentence(new_sentence(
+  blame_file(files$folder, call, check_sentence(new_sentence(
     pooling = pooling_modes(pooling),
     include_prompt = pooling[["include_prompt"]] %||% TRUE,
     steps = steps,
@@ -110,7 +110,7 @@ read_dense <- function(files, call) {
     inputs = json[["in_features"]], outputs = json[["out_features"]],
     activation = names(torch_activations)[torch_activations == function_name]
   )
-  specs <- blame_file(dense_specs(step, NULL), path, call)
+  specs <- blame_file(path, call, dense_specs(step, NULL))
   stored <- c(TRUE, !isFALSE(json[["bias"]]))
   step$weights <- list(linear.bias = numeric(step$outputs))
   step$weights[specs$name[stored]] <- read_weights(

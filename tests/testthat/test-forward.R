@@ -190,7 +190,7 @@ test_that("a result that cannot fit is refused before any work", {
 
 test_that("an overflow is an error, not a NaN", {
   model <- tiny()
-  model$weights$encoder.layer.0.output.dense.weight[] <- c(3e38, -1e30, 1)
+  model$weights$encoder.layer.0.output.dense.weight[] <- c(3e38, -1e30)
   expect_refused(forward(model, 1:3), "overflow", "model")
 })
 
