@@ -2,20 +2,19 @@
 
 # Finite numbers of any shape, as doubles. Doubles are not copied.
 check_finite <- function(x, arg = caller_arg(x), call = caller_env()) {
-  force(arg)
   if (!is.numeric(x)) {
     abort_argument(x, "numeric", arg, call)
   }
-  native(cpp_require_memory(8 * length(x), sprintf("`%s`", arg)), call)
-  x <- as_plain_double(x)
-  bad <- native(cpp_first_non_finite(x, thread_count(call)), call)
+  native(cpp_require_memory(8 * length(x), "Input of this size"), call)
+  values <- as_plain_double(x)
+  bad <- native(cpp_first_non_finite(values, thread_count(call)), call)
   if (bad > 0) {
     abort_gyre("input", c(
       "{.arg {arg}} must be finite numbers.",
-      x = "{.code {element_name(x, bad, arg)}} is {describe(x[[bad]])}."
+      x = "{.code {element_name(x, bad, arg)}} is {describe(values[[bad]])}."
     ), call = call)
   }
-  x
+  values
 }
 
 # A class may store its numbers in its own way, so it does the converting.
@@ -36,25 +35,25 @@ shape_of <- function(x) {
 }
 
 feature_count <- function(x) {
-  utils::tail(shape_of(x), 1)
+  shape <- shape_of(x)
+  shape[[length(shape)]]
 }
 
 check_features <- function(x, arg = caller_arg(x), call = caller_env()) {
-  force(arg)
   if (is.data.frame(x)) {
     abort_gyre("input", c(
       "{.arg {arg}} must be numeric, not a data frame.",
       i = "Convert it with {.fn as.matrix}."
     ), call = call)
   }
-  x <- check_finite(x, arg, call)
-  if (feature_count(x) == 0) {
+  values <- check_finite(x, arg, call)
+  if (feature_count(values) == 0) {
     abort_gyre(
       "input", "{.arg {arg}} must have at least one feature.",
       call = call
     )
   }
-  x
+  values
 }
 
 # A matrix of several sequences must not pass for one long sequence.

@@ -73,12 +73,11 @@ linear_attention <- function(q, k, v, phi = "elu", rotary = TRUE,
 
 check_attention_matrix <- function(x, arg = caller_arg(x),
                                    call = caller_env()) {
-  force(arg)
-  x <- check_features(x, arg, call)
+  values <- check_features(x, arg, call)
   if (!is.matrix(x) || nrow(x) == 0) {
     abort_argument(x, "a matrix with at least one row", arg, call)
   }
-  x
+  values
 }
 
 check_attention_shapes <- function(q, k, v, aligned, call = caller_env()) {

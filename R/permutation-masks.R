@@ -27,7 +27,6 @@ mask_bytes <- function(length) {
 }
 
 check_permutation <- function(x, arg = caller_arg(x), call = caller_env()) {
-  force(arg)
   check_sequence(x, arg, call)
   if (!is.numeric(x) || length(x) == 0) {
     abort_argument(x, "a permutation of 0 to T - 1", arg, call)
@@ -38,13 +37,13 @@ check_permutation <- function(x, arg = caller_arg(x), call = caller_env()) {
       i = "To convert it, subtract 1."
     ), call = call)
   }
-  x <- check_ids(x, length(x), arg, call)
-  again <- anyDuplicated(x)
+  order <- check_ids(x, length(x), arg, call)
+  again <- anyDuplicated(order)
   if (again > 0) {
     abort_gyre("input", c(
       "{.arg {arg}} must hold each of 0 to {length(x) - 1L} once.",
-      x = "{.code {element_name(x, again, arg)}} repeats {x[[again]]}."
+      x = "{.code {element_name(x, again, arg)}} repeats {order[[again]]}."
     ), call = call)
   }
-  x
+  order
 }

@@ -14,7 +14,7 @@ check_rotary_dim <- function(rotary_dim, width, call) {
   if (width == 1 || (is.null(rotary_dim) && width %% 2 == 1)) {
     abort_gyre("input", c(
       "RoPE turns features in pairs, so it cannot turn {width} feature{?s}.",
-      i = if (width > 1) "Set {.code rotary_dim = {width - 1L}} to skip the last."
+      i = if (width > 1) "Set {.code rotary_dim = {width - 1L}} to skip one."
     ), call = call)
   }
   count <- check_count(rotary_dim %||% width, 2, width, "rotary_dim", call)

@@ -51,7 +51,7 @@
 #'   the second, as Llama does.
 #' @param rotary_dim How many of the leading features turn: an even number. The
 #'   rest stay as they are. The default is all.
-#' @param scaling `NULL`, or a list as the section Scaling in [rope()] describes.
+#' @param scaling `NULL`, or a list as the section Scaling describes.
 #' @param along The dimension of `x` along which the positions run. An array of
 #'   more than two dimensions must state it: 2 for batch x length x width.
 #' @param d The number of features.

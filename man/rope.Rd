@@ -41,7 +41,7 @@ the second, as Llama does.}
 \item{rotary_dim}{How many of the leading features turn: an even number. The
 rest stay as they are. The default is all.}
 
-\item{scaling}{\code{NULL}, or a list as the section Scaling in \code{\link[=rope]{rope()}} describes.}
+\item{scaling}{\code{NULL}, or a list as the section Scaling describes.}
 
 \item{along}{The dimension of \code{x} along which the positions run. An array of
 more than two dimensions must state it: 2 for batch x length x width.}

@@ -12,19 +12,25 @@ namespace {
 // A page of each column: shorter runs would leave the processor waiting for memory.
 constexpr std::size_t kFewestRows = 512;
 
-// Pair by pair, because a column's rows are neighbours in memory.
+void store(Twin values, double* column, arma::uword t, arma::uword u) {
+  column[t] = values[0];
+  column[u] = values[1];
+}
+
+// Pair by pair and two rows at a time, because a column's rows are neighbours in memory.
 void rotate_rows(const Rope& rope, const arma::mat& x, const double* positions,
                  const arma::span& rows, arma::mat& out) {
   const bool interleaved = rope.layout == RopeLayout::interleaved;
   for (std::size_t pair = 0; pair < rope.angles.pairs(); ++pair) {
     const std::size_t first = interleaved ? 2 * pair : pair;
     const std::size_t second = first + (interleaved ? 1 : rope.angles.pairs());
-    for (arma::uword t = rows.a; t <= rows.b; ++t) {
-      const Turn turn = rope.angles.turn(pair, positions[t]);
-      const double a = x.at(t, first);
-      const double b = x.at(t, second);
-      out.at(t, first) = a * turn.cos - b * turn.sin;
-      out.at(t, second) = a * turn.sin + b * turn.cos;
+    for (arma::uword t = rows.a; t <= rows.b; t += 2) {
+      const arma::uword u = std::min(t + 1, rows.b);  // an odd last row is its own twin
+      const Turn<Twin> turn = rope.angles.turn(pair, Twin{positions[t], positions[u]});
+      const Twin a = {x.at(t, first), x.at(u, first)};
+      const Twin b = {x.at(t, second), x.at(u, second)};
+      store(a * turn.cos - b * turn.sin, out.colptr(first), t, u);
+      store(a * turn.sin + b * turn.cos, out.colptr(second), t, u);
     }
   }
 }

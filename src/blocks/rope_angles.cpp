@@ -76,9 +76,9 @@ RopeAngles::RopeAngles(const RopeConfig& config, double length)
 
 void RopeAngles::at(double position, double* cosines, double* sines) const {
   for (std::size_t i = 0; i < pairs(); ++i) {
-    const Turn pair = turn(i, position);
-    cosines[i] = pair.cos;
-    sines[i] = pair.sin;
+    const Turn<Twin> pair = turn(i, Twin{position, position});
+    cosines[i] = pair.cos[0];
+    sines[i] = pair.sin[0];
   }
 }
 

@@ -37,9 +37,9 @@ class RopeAngles {
 
   std::size_t pairs() const { return frequencies_.size(); }
 
-  // One pair's cosine and sine at `position`.
-  Turn turn(std::size_t pair, double position) const {
-    const Turn unit = kDial.turn(position * frequencies_[pair]);
+  // One pair's cosine and sine at each of two positions.
+  Turn<Twin> turn(std::size_t pair, Twin positions) const {
+    const Turn<Twin> unit = kDial.turn(positions * frequencies_[pair]);
     return {gain_ * unit.cos, gain_ * unit.sin};
   }
 
