@@ -51,8 +51,8 @@ Activation as_activation(const std::string& name) {
 }
 
 Architecture as_architecture(const Rcpp::List& model) {
-  const auto family =
-      named_value<Family>({{"roformer", Family::roformer}, {"bert", Family::bert}}, model["family"]);
+  const auto family = named_value<Family>({{"roformer", Family::roformer}, {"bert", Family::bert}},
+                                          model["family"]);
   return {family, as_config(family, model["config"])};
 }
 
@@ -88,10 +88,11 @@ std::vector<ParameterSpec> as_specs(const Rcpp::List& table) {
                             zero_row = table["zero_row"];
   std::vector<ParameterSpec> specs;
   for (R_xlen_t i = 0; i < shape.size(); ++i) {
-    specs.push_back({name[i],
-                     {Rcpp::as<Shape>(shape[i]), static_cast<Layout::Kind>(kind[i])},
-                     static_cast<Init>(init[i]),
-                     zero_row[i] == NA_INTEGER ? std::nullopt : std::optional<size_t>(zero_row[i])});
+    specs.push_back(
+        {name[i],
+         {Rcpp::as<Shape>(shape[i]), static_cast<Layout::Kind>(kind[i])},
+         static_cast<Init>(init[i]),
+         zero_row[i] == NA_INTEGER ? std::nullopt : std::optional<size_t>(zero_row[i])});
   }
   return specs;
 }

@@ -52,7 +52,8 @@ void write_attentions(Team& team, const float* weights, const Batch& part, const
 void require_room(const Config& config, const Grid& grid, const Trace& trace) {
   const auto cells = static_cast<double>(grid.rows * grid.length);
   const auto layers = static_cast<double>(config.layers);
-  const double states = static_cast<double>(config.width) * (trace.keeps_hidden_states ? layers + 2 : 1);
+  const double states =
+      static_cast<double>(config.width) * (trace.keeps_hidden_states ? layers + 2 : 1);
   const double weights =
       trace.keeps_attentions ? layers * static_cast<double>(config.heads * grid.length) : 0;
   const double traced = static_cast<double>(grid.length) * weights * sizeof(float);
@@ -102,7 +103,8 @@ Rcpp::List cpp_forward(const Rcpp::List& model, const Rcpp::List& input, bool hi
     if (const Tensor summary = network.pool_first(context, hidden, part)) {
       pooled.write(team, *summary, consecutive(first, part.sequences()).data());
     }
-    for (size_t i = 0; i < states.size(); ++i) states[i].write(team, *trace.hidden_states[i], cells);
+    for (size_t i = 0; i < states.size(); ++i)
+      states[i].write(team, *trace.hidden_states[i], cells);
     for (size_t i = 0; i < weights.size(); ++i) {
       write_attentions(team, trace.attentions[i]->memptr(), part, cells, grid, config.heads,
                        REAL(weights[i].array()));
@@ -113,7 +115,8 @@ Rcpp::List cpp_forward(const Rcpp::List& model, const Rcpp::List& input, bool hi
 
   using Rcpp::Named;
   const Rcpp::RObject state_list = wrap_layers(states), weight_list = wrap_layers(weights);
-  return Rcpp::List::create(Named("last_hidden_state") = last.array(),
-                            Named("pooler_output") = config.pooler ? SEXP(pooled.array()) : R_NilValue,
-                            Named("hidden_states") = state_list, Named("attentions") = weight_list);
+  return Rcpp::List::create(
+      Named("last_hidden_state") = last.array(),
+      Named("pooler_output") = config.pooler ? SEXP(pooled.array()) : R_NilValue,
+      Named("hidden_states") = state_list, Named("attentions") = weight_list);
 }

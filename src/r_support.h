@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/arma.h"
+#include "base/buffer.h"
 #include "base/error.h"
 #include "base/machine.h"
 #include "base/team.h"
@@ -34,6 +35,7 @@ inline Rcpp::NumericVector new_array(const std::vector<std::size_t>& dim, std::s
   require_memory(length * sizeof(double), what);
   Rcpp::NumericVector array =
       call_r([&] { return Rf_allocVector(REALSXP, static_cast<R_xlen_t>(length)); });
+  prefer_huge_pages(array.begin(), array.size() * sizeof(double));
   if (dim.size() > 1) array.attr("dim") = Rcpp::IntegerVector(dim.begin(), dim.end());
   return array;
 }

@@ -91,7 +91,8 @@ Rcpp::List cpp_pack_weights(const Rcpp::List& table, const Rcpp::List& arrays, i
   for (SEXP array : arrays) values.push_back(REAL_RO(array));
   const auto supply = [&](size_t which, size_t first, size_t last, float* rows) {
     const gyre::Layout& layout = specs[which].layout;
-    for (size_t flat = first * layout.columns(), end = last * layout.columns(); flat < end; ++flat) {
+    for (size_t flat = first * layout.columns(), end = last * layout.columns(); flat < end;
+         ++flat) {
       *rows++ = static_cast<float>(values[which][gyre::column_major_index(layout.shape, flat)]);
     }
   };

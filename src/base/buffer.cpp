@@ -14,6 +14,14 @@ std::size_t alignment_for(std::size_t bytes) { return bytes >= kHugePage ? kHuge
 
 }  // namespace
 
+void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  if (std::align(kHugePage, kHugePage, start, bytes)) {
+    madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+  }
+#endif
+}
+
 std::size_t reserved_bytes(std::size_t count) {
   return count * sizeof(float) + alignment_for(count * sizeof(float));
 }
@@ -22,10 +30,7 @@ float* aligned_floats(void* reserved, std::size_t count) {
   const std::size_t bytes = count * sizeof(float);
   std::size_t space = reserved_bytes(count);
   std::align(alignment_for(bytes), bytes, reserved, space);
-#ifdef MADV_HUGEPAGE
-  // Fewer page faults and address translations. Only advice: a refusal changes nothing else.
-  if (bytes >= kHugePage) madvise(reserved, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
-#endif
+  prefer_huge_pages(reserved, bytes);
   return static_cast<float*>(reserved);
 }
 

@@ -38,8 +38,16 @@ arma::mat product(const arma::mat& a, const arma::mat& b) {
   for (std::size_t row = 0; row < a.n_rows; row += Block::kMaxOutputs) {
     const std::size_t rows = std::min<std::size_t>(Block::kMaxOutputs, a.n_rows - row);
     pack_rows(a, row, rows, panels.memptr());
-    const Block band{b.n_cols, a.n_cols, rows,     b.memptr(), panels.memptr(),
-                     nullptr,  nullptr,  &c.at(row, 0), b.n_rows, c.n_rows,
+    const Block band{b.n_cols,
+                     a.n_cols,
+                     rows,
+                     b.memptr(),
+                     panels.memptr(),
+                     nullptr,
+                     nullptr,
+                     &c.at(row, 0),
+                     b.n_rows,
+                     c.n_rows,
                      kernels::Activation::identity};
     for (std::size_t column = 0; column < b.n_cols; column += Block::kMaxTokens) {
       kernels.linear_double(band.block(column, Block::kMaxTokens, 0, rows));

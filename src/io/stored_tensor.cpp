@@ -31,7 +31,8 @@ template <class T>
 void read_values(const StoredTensor& tensor, std::size_t first, std::size_t count, T* values) {
   std::ifstream file(tensor.path, std::ios::binary);
   file.seekg(static_cast<std::streamoff>(tensor.offset + first * sizeof(T)));
-  if (!file.read(reinterpret_cast<char*>(values), static_cast<std::streamsize>(count * sizeof(T)))) {
+  if (!file.read(reinterpret_cast<char*>(values),
+                 static_cast<std::streamsize>(count * sizeof(T)))) {
     fail<FileError>("Cannot read a whole tensor from '", tensor.path, "'.");
   }
 }

@@ -107,7 +107,8 @@ class Attention {
     store(peak, peaks_ + query);
     store(total, totals_ + query);
     float* mixed = mixed_ + packed_index<float>(block_.width, 0, query);
-    for (size_t i = block_.width; i > 0; --i, mixed += kWidth) store(load<V>(mixed) * shrink, mixed);
+    for (size_t i = block_.width; i > 0; --i, mixed += kWidth)
+      store(load<V>(mixed) * shrink, mixed);
   }
 
   void finish() const {

@@ -52,7 +52,9 @@ struct AttentionBlock {
     return (2 * width + 2 + kKeysAtOnce) * kMaxQueries + 2 * kKeysAtOnce * padded(width);
   }
   // Rows a power of two apart would compete for the same few cache sets.
-  static constexpr size_t padded(size_t width) { return packed_size<float>(1, width) + kPanelWidth<float>; }
+  static constexpr size_t padded(size_t width) {
+    return packed_size<float>(1, width) + kPanelWidth<float>;
+  }
 
   size_t queries, keys, width;
   const float *q, *k, *v;  // a row a token, `stride` apart

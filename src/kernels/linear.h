@@ -23,14 +23,15 @@ void finish_linear(const LinearBlock<T> block, const T* sums) {
 template <class Isa, class V, class T = Scalar<V>>
 void linear(const LinearBlock<T>& block) {
   // Inputs taken at once. Four panels this deep and the four being fetched fit a 512 KB cache.
-  static const size_t kDepth = getenv("KD") ? atoi(getenv("KD")) : 768;
+  constexpr size_t kDepth = 768;
   alignas(kLineBytes) T sums[LinearBlock<T>::kMaxTokens * LinearBlock<T>::kMaxOutputs];
   const size_t panels = panel_count<T>(block.outputs), panel_size = block.inputs * kPanelWidth<T>;
   for (size_t input = 0; input < block.inputs; input += kDepth) {
     const size_t depth = std::min(block.inputs - input, size_t{kDepth});
     // What comes next: the following inputs of these panels, or the start of the following panels.
-    const size_t ahead = input + depth < block.inputs ? depth * kPanelWidth<T>
-                                                      : panels * panel_size - input * kPanelWidth<T>;
+    const size_t ahead = input + depth < block.inputs
+                             ? depth * kPanelWidth<T>
+                             : panels * panel_size - input * kPanelWidth<T>;
     multiply<Isa, V>({block.tokens, depth, panels, block.x + input, block.x_stride, 1,
                       block.weights + input * kPanelWidth<T>, panel_size, sums,
                       block.tokens * kPanelWidth<T>, input > 0, ahead});

@@ -1,9 +1,6 @@
 // Cuts a whole linear layer into the blocks that its kernel takes, and runs them on a team.
 #pragma once
 
-#include <algorithm>
-#include <cstdlib>
-
 #include "base/team.h"
 #include "kernels/kernels.h"
 
@@ -11,23 +8,22 @@ namespace gyre::kernels {
 
 // `whole` may have any number of tokens and outputs. A thread's consecutive blocks share their
 // tokens and follow each other in the weights, which is what the kernel's prefetch expects.
-template <class T>
-void run_linear(Team& team, const Kernels& kernels, const LinearBlock<T>& whole) {
+inline void run_linear(Team& team, const Kernels& kernels, const LinearBlock<float>& whole) {
   if (whole.tokens == 0) return;
-  constexpr size_t kTileRows = 6;
-  static const size_t MT = getenv("MT") ? atoi(getenv("MT")) : LinearBlock<T>::kMaxTokens;
-  static const size_t MB = getenv("MB") ? atoi(getenv("MB")) : 16;
-  const size_t tokens = round_up(ceil_div(whole.tokens, ceil_div(whole.tokens, MT)), kTileRows);
+  constexpr size_t kTileRows = 6, kBlocksPerThread = 16;
+  const size_t tokens = round_up(
+      ceil_div(whole.tokens, ceil_div(whole.tokens, LinearBlock<float>::kMaxTokens)), kTileRows);
   const size_t bands = ceil_div(whole.tokens, tokens);
   // Narrower blocks where there would be too few for the threads to finish together.
-  size_t outputs = LinearBlock<T>::kMaxOutputs;
-  while (outputs > kernels.tile_panels * kPanelWidth<T> &&
-         bands * ceil_div(whole.outputs, outputs) < MB * team.size()) {
+  size_t outputs = LinearBlock<float>::kMaxOutputs;
+  while (outputs > kernels.tile_panels * kPanelWidth<float> &&
+         bands * ceil_div(whole.outputs, outputs) < kBlocksPerThread * team.size()) {
     outputs /= 2;
   }
   const size_t per_band = ceil_div(whole.outputs, outputs);
   team.run(bands * per_band, [&](size_t index, int /*member*/) {
-    kernels.linear(whole.block(index / per_band * tokens, tokens, index % per_band * outputs, outputs));
+    kernels.linear(
+        whole.block(index / per_band * tokens, tokens, index % per_band * outputs, outputs));
   });
 }
 

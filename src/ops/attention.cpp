@@ -47,11 +47,10 @@ Tensor attention(Context& context, const Tensor& q, const Tensor& k, const Tenso
     const size_t keys = batch.length(task.sequence);
     const size_t key_at = batch.starts[task.sequence] * q->n_rows + task.head * width;
     const size_t query_at = key_at + task.first_query * q->n_rows;
-    context.kernels.attention({task.queries, keys, width, q->memptr() + query_at,
-                               k->memptr() + key_at, v->memptr() + key_at, y->memptr() + query_at,
-                               q->n_rows, causal ? task.first_query : keys,
-                               weights ? weights + task.weights_at : nullptr,
-                               scratch->colptr(member)});
+    context.kernels.attention(
+        {task.queries, keys, width, q->memptr() + query_at, k->memptr() + key_at,
+         v->memptr() + key_at, y->memptr() + query_at, q->n_rows, causal ? task.first_query : keys,
+         weights ? weights + task.weights_at : nullptr, scratch->colptr(member)});
   });
   return y;
 }

@@ -7,7 +7,7 @@ namespace gyre {
 Tensor linear(Context& context, const Tensor& x, const Parameter& weight, const Parameter& bias,
               Activation activation, const Tensor& residual) {
   Tensor y = context.tensor(weight.outputs, x->n_cols);
-  kernels::run_linear<float>(
+  kernels::run_linear(
       context.team, context.kernels,
       {x->n_cols, weight.inputs, weight.outputs, x->memptr(), weight.values, bias.values,
        residual ? residual->memptr() : nullptr, y->memptr(), x->n_rows, y->n_rows, activation});

@@ -1,0 +1,61 @@
+# The documented examples, then a sentence model on a real novel.
+library(gyre)
+
+show <- function(code) {
+  cat("\n> ", paste(deparse(substitute(code)), collapse = "\n"), "\n", sep = "")
+  print(code)
+}
+
+cli::cli_h1("Permutation language modelling")
+show(morie_geron_xlnet(c(1, 2, 3, 4, 5, 6, 7, 8)))
+
+cli::cli_h1("Rotary positions and feature maps")
+show(rope(c(1, 0, 1, 0), positions = 1))
+show(rope_matrix(4, position = 1))
+show(feature_map(c(4, 7), function(k) c(2 * k[1], k[2] + 1)))
+
+cli::cli_h1("RoFormer")
+set.seed(1)
+show(model <- roformer())
+show(lapply(forward(model, c(101, 7592, 2088, 102)), dim))
+
+search_novel <- function(model) {
+  novel <- paste(janeaustenr::prideprejudice, collapse = " ")
+  sentences <- stringi::stri_split_boundaries(
+    stringi::stri_replace_all_regex(novel, "\\b(Mrs?)\\.", "$1"),
+    type = "sentence"
+  )
+  sentences <- stringi::stri_trim(gsub(" +", " ", sentences[[1]]))
+  seconds <- system.time(vectors <- embed_text(model, sentences))[["elapsed"]]
+  tokens <- sum(lengths(encode_text(model, sentences)$input_ids))
+  settings <- gyre_settings()
+  cat(sprintf(
+    "\nEmbedded %d sentences of Pride and Prejudice in %.1f s:\n",
+    length(sentences), seconds
+  ), sprintf(
+    "%.0f sentences and %.0f tokens a second (%d threads, %s).\n",
+    length(sentences) / seconds, tokens / seconds, settings$threads,
+    settings$instruction_set
+  ), sep = "")
+  queries <- c("Rich bachelors want to marry.", "It was raining heavily.")
+  for (query in queries) {
+    cosines <- vectors %*% t(embed_text(model, query))
+    best <- order(cosines, decreasing = TRUE)[1:3]
+    cat("\nNearest to \"", query, "\"\n", sep = "")
+    lines <- sprintf("%.2f %s", cosines[best], sentences[best])
+    writeLines(strwrap(lines, indent = 2, exdent = 7))
+  }
+}
+
+cli::cli_h1("Sentence embeddings")
+model <- tryCatch(
+  read_model("sentence-transformers/all-MiniLM-L6-v2"),
+  gyre_error_download = function(error) {
+    cat("Skipping this part, as the model cannot be downloaded:\n")
+    writeLines(conditionMessage(error))
+  }
+)
+if (!is.null(model)) {
+  print(model)
+  search_novel(model)
+}
