@@ -37,16 +37,36 @@ cpp_file_digest <- function(path, prefix, algorithm) {
     .Call(`_gyre_cpp_file_digest`, path, prefix, algorithm)
 }
 
-cpp_pool <- function(model, input, modes, skip, progress, threads) {
-    .Call(`_gyre_cpp_pool`, model, input, modes, skip, progress, threads)
+cpp_embed <- function(model, input, layers, modes, skip, progress, threads) {
+    .Call(`_gyre_cpp_embed`, model, input, layers, modes, skip, progress, threads)
 }
 
 cpp_dense <- function(x, weights, outputs, activation, threads) {
     .Call(`_gyre_cpp_dense`, x, weights, outputs, activation, threads)
 }
 
-cpp_forward <- function(model, input, hidden_states, attentions, threads) {
-    .Call(`_gyre_cpp_forward`, model, input, hidden_states, attentions, threads)
+cpp_forward <- function(model, input, grids, hidden_states, attentions, threads) {
+    .Call(`_gyre_cpp_forward`, model, input, grids, hidden_states, attentions, threads)
+}
+
+cpp_memory_sizes <- function(model, old_sizes, lengths) {
+    .Call(`_gyre_cpp_memory_sizes`, model, old_sizes, lengths)
+}
+
+cpp_score <- function(model, input, method, mask_id, progress, threads) {
+    .Call(`_gyre_cpp_score`, model, input, method, mask_id, progress, threads)
+}
+
+cpp_likeliest <- function(model, input, count, words, progress, threads) {
+    .Call(`_gyre_cpp_likeliest`, model, input, count, words, progress, threads)
+}
+
+cpp_generate <- function(model, input, settings, draws, progress, threads) {
+    .Call(`_gyre_cpp_generate`, model, input, settings, draws, progress, threads)
+}
+
+cpp_shuffle <- function(length) {
+    .Call(`_gyre_cpp_shuffle`, length)
 }
 
 cpp_usable_cores <- function() {
@@ -63,6 +83,10 @@ cpp_instruction_sets <- function() {
 
 cpp_chosen_instruction_set <- function() {
     .Call(`_gyre_cpp_chosen_instruction_set`)
+}
+
+cpp_logits <- function(model, input, progress, threads) {
+    .Call(`_gyre_cpp_logits`, model, input, progress, threads)
 }
 
 cpp_compile_tokenizer <- function(settings) {

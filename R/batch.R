@@ -1,29 +1,35 @@
 # From the shapes that users give to real tokens end to end.
 
 # Returns each real token's `ids`, `type_ids`, `positions` and `columns`, each
-# sequence's `lengths`, and the padded `length`.
+# sequence's `lengths`, and its `widths` with padding.
 as_batch <- function(model, input_ids, attention_mask, token_type_ids,
                      position_ids, call = caller_env()) {
-  config <- model$config
+  sizes <- sizes_of(model)
+  if (is.character(input_ids)) {
+    abort_gyre("input", c(
+      "{.arg input_ids} must be whole numbers, not text.",
+      i = "Turn text into ids with {.fn encode_text}."
+    ), call = call)
+  }
   widths <- sequence_widths(input_ids, "input_ids", call)
   flatten <- function(x, size, arg = caller_arg(x)) {
     if (!is.null(x)) flatten_ids(x, widths, size, arg, call)
   }
-  ids <- flatten(input_ids, config$vocab_size)
+  ids <- flatten(input_ids, model$config$vocab_size)
   mask <- flatten(mask_as_numbers(attention_mask), 2L, "attention_mask")
   real <- if (is.null(mask)) seq_along(ids) else which(mask == 1L)
   lengths <- tabulate(rep.int(seq_along(widths), widths)[real], length(widths))
   check_no_empty_sequence(lengths, call)
   columns <- sequence(widths, from = 0L)[real]
-  positions <- flatten(position_ids, .Machine$integer.max)[real] %||%
+  positions <- flatten(position_ids, 16777216L)[real] %||%
     (columns - rep.int(columns[first_of_each(lengths)], lengths))
   check_fits(positions, lengths, model, call)
   list(
     ids = ids[real],
-    type_ids = flatten(token_type_ids, config$type_vocab_size)[real] %||%
+    type_ids = flatten(token_type_ids, sizes$segments)[real] %||%
       integer(length(real)),
     positions = positions, columns = columns, lengths = lengths,
-    length = max(widths)
+    widths = widths
   )
 }
 
@@ -86,7 +92,7 @@ check_no_empty_sequence <- function(lengths, call) {
 }
 
 check_fits <- function(positions, lengths, model, call) {
-  limit <- model$config$max_position_embeddings
+  limit <- sizes_of(model)$positions
   longest <- which.max(positions)
   needed <- positions[[longest]] + 1L
   if (needed > limit) {

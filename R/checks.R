@@ -105,17 +105,19 @@ check_names <- function(x, known, what, call = caller_env()) {
   for (name in setdiff(given, known)) {
     abort_gyre("input", c(
       "Unknown {what} {.arg {name}}.",
-      i = "Did you mean {.arg {nearest(name, known)}}?"
+      i = if (length(near <- nearest(name, known))) "Did you mean {.arg {near}}?"
     ), call = call)
   }
   x
 }
 
 # A name that contains the given one counts as nearer than a mere look-alike.
+# NULL if none is near.
 nearest <- function(name, known) {
   whole <- utils::adist(name, known, ignore.case = TRUE)
   part <- utils::adist(name, known, ignore.case = TRUE, partial = TRUE)
-  known[[order(part, whole)[[1]]]]
+  best <- order(part, whole)[[1]]
+  if (part[[best]] <= nchar(name) / 3) known[[best]]
 }
 
 # For a function whose `...` only makes the later arguments go by name.

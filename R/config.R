@@ -1,139 +1,121 @@
-# The configuration fields of each family: their defaults and their checks.
-
-activations <- c(
-  "gelu", "gelu_new", "relu", "silu", "swish", "tanh", "linear",
-  "gelu_python", "gelu_fast", "gelu_pytorch_tanh"
-)
-
-encoder_defaults <- list(
-  hidden_size = 768L,
-  num_hidden_layers = 12L,
-  num_attention_heads = 12L,
-  intermediate_size = 3072L,
-  hidden_act = "gelu",
-  layer_norm_eps = 1e-12,
-  type_vocab_size = 2L,
-  pad_token_id = 0L,
-  is_decoder = FALSE,
-  add_pooling_layer = TRUE,
-  pooler_activation = "tanh",
-  initializer_range = 0.02,
-  hidden_dropout_prob = 0.1,
-  attention_probs_dropout_prob = 0.1,
-  classifier_dropout = NULL,
-  tie_word_embeddings = TRUE
-)
-
-config_defaults <- list(
-  roformer = c(
-    list(vocab_size = 50000L, max_position_embeddings = 1536L),
-    encoder_defaults,
-    list(
-      embedding_size = NULL, rotary_base = 10000, rotary_value = FALSE,
-      rope_scaling = NULL
-    )
-  ),
-  bert = c(
-    list(vocab_size = 30522L, max_position_embeddings = 512L),
-    encoder_defaults
-  )
-)
-
-# The limits are far above any published encoder's, and keep every product of
-# sizes exact.
-check_field <- function(name, x, call) {
-  or_null <- function(check, ...) {
-    if (!is.null(x)) check(x, ..., arg = name, call = call)
-  }
-  switch(name,
-    vocab_size = ,
-    type_vocab_size = ,
-    max_position_embeddings = check_count(x, 1, 2^24, name, call),
-    hidden_size = ,
-    intermediate_size = ,
-    num_attention_heads = check_count(x, 1, 2^20, name, call),
-    embedding_size = or_null(check_count, 1, 2^20),
-    num_hidden_layers = check_count(x, 1, 1000, name, call),
-    pad_token_id = or_null(check_count, 0),
-    hidden_act = ,
-    pooler_activation = check_choice(x, activations, name, call),
-    layer_norm_eps = ,
-    initializer_range = check_single(x, name, call),
-    rotary_base = check_number(x, 1, name, call),
-    hidden_dropout_prob = ,
-    attention_probs_dropout_prob = check_rate(x, name, call),
-    classifier_dropout = or_null(check_rate),
-    rope_scaling = x,
-    check_flag(x, name, call)
-  )
-}
-
-check_rate <- function(x, arg, call) {
-  if (!is_number(x) || x < 0 || x >= 1) {
-    abort_argument(x, "a number from 0 to below 1", arg, call)
-  }
-  as.double(x)
-}
-
-check_single <- function(x, arg, call) {
-  if (!is_number(x) || x < 1e-30 || x > 1e30) {
-    abort_argument(x, "a number from 1e-30 to 1e30", arg, call)
-  }
-  as.double(x)
-}
+# A whole configuration: how its fields must agree.
 
 # Returns every field of the family, in the types that C++ expects.
-# `trained_length` is what RoPE scaling stretches, unless it says otherwise.
-check_config <- function(family, fields, trained_length = NULL,
-                         call = caller_env()) {
-  config <- config_defaults[[family]]
-  check_names(fields, names(config), "configuration field", call)
+check_config <- function(family, fields, call = caller_env()) {
+  config <- defaults <- config_defaults[[family]]
+  check_field_names(family, fields, call)
   config[names(fields)] <- fields
-  config[] <- lapply(names(config), \(x) check_field(x, config[[x]], call))
-  check_heads(config, even = family == "roformer", call)
+  for (name in names(fields)) {
+    if (!identical(config[[name]], defaults[[name]])) {
+      config[name] <- list(check_field(name, config[[name]], defaults[[name]], call))
+    }
+  }
+  check_widths(family, config, call)
   if (!is.null(config$pad_token_id)) {
     last_id <- config$vocab_size - 1
     check_count(config$pad_token_id, 0, last_id, "pad_token_id", call)
   }
-  if (family == "roformer") {
-    config$embedding_size <- config$embedding_size %||% config$hidden_size
-    config["rope_scaling"] <- list(check_rope_scaling(
-      config$rope_scaling, trained_length %||% config$max_position_embeddings,
-      "rope_scaling", call
-    ))
+  config$num_labels <- count_labels(config, call)
+  if (family == "bert") {
+    check_choice(config$pooler_activation, "tanh", "pooler_activation", call)
   }
+  if (family == "roformer") complete_rotary_fields(config, call) else config
+}
+
+check_field_names <- function(family, fields, call) {
+  known <- names(config_defaults[[family]])
+  for (name in setdiff(names(fields), known)) {
+    owner <- Position(\(x) name %in% names(x), config_defaults)
+    if (!is.na(owner)) {
+      abort_gyre("input", c(
+        "{.arg {name}} is a field of {family_labels[[owner]]}, not of
+         {family_labels[[family]]}.",
+        i = "See {.help gyre::{family}} for its fields."
+      ), call = call)
+    }
+  }
+  check_names(fields, known, "configuration field", call)
+}
+
+count_labels <- function(config, call) {
+  named <- if (!is.null(config$id2label)) length(config$id2label)
+  if (isTRUE(config$num_labels != named)) {
+    abort_gyre(
+      "input", "{.arg num_labels} is {config$num_labels}, and {.arg id2label} has
+      {named} name{?s}.",
+      call = call
+    )
+  }
+  config$num_labels %||% named %||% 2L
+}
+
+complete_rotary_fields <- function(config, call) {
+  config$embedding_size <- config$embedding_size %||% config$hidden_size
+  trained_length <- config$original_max_position_embeddings %||%
+    config$max_position_embeddings
+  config$original_max_position_embeddings <- trained_length
+  config["rope_scaling"] <- list(
+    check_rope_scaling(config$rope_scaling, trained_length, "rope_scaling", call)
+  )
   config
 }
 
-check_heads <- function(config, even, call) {
-  width <- config$hidden_size / config$num_attention_heads
-  problem <- if (width != trunc(width)) {
-    "{.arg hidden_size} must be a multiple of {.arg num_attention_heads}."
-  } else if (even && width %% 2 == 1) {
+# What a family calls each size.
+size_fields <- function(family) {
+  if (family == "xlnet") {
+    c(width = "d_model", heads = "n_head", layers = "n_layer", inner = "d_inner")
+  } else {
+    c(
+      width = "hidden_size", heads = "num_attention_heads",
+      layers = "num_hidden_layers", inner = "intermediate_size"
+    )
+  }
+}
+
+# `width`, `heads`, `layers`, `inner`, and how many `positions` and `segments`
+# there are. XLNet has a table for neither.
+sizes_of <- function(model) {
+  config <- model$config
+  c(
+    lapply(size_fields(model$family), \(name) config[[name]]),
+    positions = config[["max_position_embeddings"]] %||% 16777216L,
+    segments = config[["type_vocab_size"]] %||% 16777216L
+  )
+}
+
+check_widths <- function(family, config, call) {
+  name <- size_fields(family)[c("width", "heads")]
+  size <- unlist(config[name])
+  problem <- if (size[[1]] %% size[[2]] != 0) {
+    "{.arg {name[[1]]}} must be a multiple of {.arg {name[[2]]}}."
+  } else if (family == "roformer" && size[[1]] %/% size[[2]] %% 2 == 1) {
     "RoPE turns pairs of features, so a head's width must be even."
+  } else if (family == "xlnet" && size[[1]] %% 2 == 1) {
+    "Distances have as many sines as cosines, so {.arg d_model} must be even."
   }
   if (!is.null(problem)) {
     abort_gyre("input", c(
       problem,
-      x = "{.arg hidden_size} / {.arg num_attention_heads} is
-           {config$hidden_size} / {config$num_attention_heads}."
+      x = "{.arg {name[[1]]}} / {.arg {name[[2]]}} is {size[[1]]} / {size[[2]]}."
     ), call = call)
   }
 }
 
 # `config` is a checked one, whose weights exist already.
 override_config <- function(family, config, overrides, call) {
-  check_names(overrides, names(config), "configuration field", call)
-  trained_length <- config$rope_scaling$original_max_position_embeddings %||%
-    config$max_position_embeddings
-  changed <- config
-  changed[names(overrides)] <- overrides
-  changed <- check_config(family, changed, trained_length, call)
-  if (family == "bert" && changed$max_position_embeddings != trained_length) {
-    abort_gyre("input", c(
-      "{.arg max_position_embeddings} of a BERT with weights cannot change.",
-      i = "It has one learned vector for each of {trained_length} positions."
-    ), call = call)
+  check_field_names(family, overrides, call)
+  changed <- check_config(family, replace(config, names(overrides), overrides), call)
+  fixed <- c(
+    size_fields(family)[c("width", "inner")], "vocab_size", "embedding_size",
+    "type_vocab_size", "n_head", if (family == "bert") "max_position_embeddings"
+  )
+  for (name in intersect(fixed, names(overrides))) {
+    if (changed[[name]] != config[[name]]) {
+      abort_gyre("input", c(
+        "{.arg {name}} cannot change once a model has weights.",
+        i = "They hold learned vectors for a {.arg {name}} of {config[[name]]}."
+      ), call = call)
+    }
   }
   changed
 }

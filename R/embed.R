@@ -51,13 +51,13 @@ embed_text <- function(model, text, pooling = NULL, normalize = NULL,
   native(cpp_require_memory(8 * length(text) * width, "The embeddings"))
   result <- matrix(NA_real_, length(text), width)
   rownames(result) <- names(text)
-  progress <- text_progress("Embedding", text)
-  for (rows in text_slabs(text)) {
+  in_slabs("Embedding", text, function(rows, progress) {
     pooled <- pool_texts(model, text, rows, prompt, limit, long, progress, call)
-    result[rows, ] <- Reduce(
+    result[rows, ] <<- Reduce(
       \(x, step) apply_step(x, step, call), model$sentence$steps, pooled
     )
-  }
+    NULL
+  })
   result
 }
 
@@ -91,7 +91,7 @@ choose_prompt <- function(model, prompt, call) {
 }
 
 embedding_width <- function(model, call) {
-  width <- length(model$sentence$pooling) * model$config$hidden_size
+  width <- length(model$sentence$pooling) * sizes_of(model)$width
   for (step in Filter(\(x) x$type == "dense", model$sentence$steps)) {
     if (step$inputs != width) {
       abort_gyre("input", c(
@@ -122,11 +122,11 @@ pool_texts <- function(model, text, rows, prompt, limit, long, progress, call) {
   input <- add_special_tokens(tokenizer, window_tokens(tokens, windows, prefix))
   unpooled <- nzchar(prompt) && !sentence$include_prompt
   skip <- if (unpooled) prefix + match(FALSE, special) - 1L else 0L
-  pooled <- native(cpp_pool(
-    model, text_batch(model, input, call), sentence$pooling, skip,
-    progress(rows, length(input$ids)), thread_count(call)
+  pooled <- native(cpp_embed(
+    model, text_batch(model, input, call), sizes_of(model)$layers,
+    sentence$pooling, skip, progress(length(input$ids)), thread_count(call)
   ), call)
-  by_max <- rep(sentence$pooling == "max", each = model$config$hidden_size)
+  by_max <- rep(sentence$pooling == "max", each = sizes_of(model)$width)
   merge_windows(pooled, windows$text, input$lengths - skip, by_max)
 }
 

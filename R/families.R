@@ -23,13 +23,12 @@
 #' | `pad_token_id` | 0 | the token whose embedding starts at zero |
 #' | `is_decoder` | `FALSE` | causal: a token sees nothing after it |
 #' | `add_pooling_layer` | `TRUE` | a dense layer on the first token |
-#' | `pooler_activation` | `"tanh"` | its activation |
+#' | `pooler_activation` | `"tanh"` | its activation; only RoFormer's can change |
 #' | `initializer_range` | 0.02 | standard deviation of random weights |
 #' | `hidden_dropout_prob`, `attention_probs_dropout_prob`,
 #'   `classifier_dropout` | 0.1, 0.1, `NULL` | for training only |
-#' | `tie_word_embeddings` | `TRUE` | a language-model head reuses the word
-#'   embeddings |
 #'
+#' The fields of heads are in [gyre_heads].
 #' RoFormer adds:
 #'
 #' | field | default | meaning |
@@ -37,8 +36,9 @@
 #' | `embedding_size` | `hidden_size` | features of the embedding tables |
 #' | `rotary_base` | 10000 | `base` in [rope()] |
 #' | `rotary_value` | `FALSE` | turn the values too |
-#' | `rope_scaling` | `NULL` | `scaling` in [rope()]. The trained length
-#'   defaults to the checkpoint's `max_position_embeddings` |
+#' | `rope_scaling` | `NULL` | `scaling` in [rope()] |
+#' | `original_max_position_embeddings` | the first `max_position_embeddings` |
+#'   the trained length, which scaling stretches |
 #'
 #' Vocabularies and positions go up to 2^24, widths to 2^20 and layers to 1000.
 #'
@@ -48,6 +48,8 @@
 #' @param weights The `name` of a row of [model_weights()]. It wins over
 #'   `pretrained`.
 #' @param ... Configuration fields, by name.
+#' @param head What the model predicts; see [gyre_heads]. By default the
+#'   checkpoint's head, and none with random weights.
 #' @param tokenizer A tokenizer, or a model to take one from. With random
 #'   weights it also sets the default `vocab_size` and `pad_token_id`.
 #' @returns A [model][gyre_model].
@@ -64,29 +66,90 @@
 #'
 #' bert(num_hidden_layers = 2, hidden_size = 64, num_attention_heads = 4)
 #' @export
-roformer <- function(pretrained = FALSE, weights = NULL, ...,
+roformer <- function(pretrained = FALSE, weights = NULL, ..., head = NULL,
                      tokenizer = NULL) {
-  make_model("roformer", pretrained, weights, rlang::list2(...), tokenizer)
+  fields <- rlang::list2(...)
+  make_model("roformer", pretrained, weights, fields, head, tokenizer)
 }
 
 #' @rdname roformer
 #' @export
-bert <- function(pretrained = FALSE, weights = NULL, ..., tokenizer = NULL) {
-  make_model("bert", pretrained, weights, rlang::list2(...), tokenizer)
+bert <- function(pretrained = FALSE, weights = NULL, ..., head = NULL,
+                 tokenizer = NULL) {
+  make_model("bert", pretrained, weights, rlang::list2(...), head, tokenizer)
 }
 
-make_model <- function(family, pretrained, weights, overrides, tokenizer,
+#' Make an XLNet
+#'
+#' The network of Yang and others (2019). Its attention scores a key by its
+#' content, its distance and its segment, so it has no longest input. A second
+#' stream, the query stream, predicts a token from those that come earlier in a
+#' factorisation order; [morie_geron_xlnet()] shows that idea on its own. With
+#' no arguments it has the base size and random weights, which follow
+#' [set.seed()].
+#'
+#' # Configuration fields
+#'
+#' | field | default | meaning |
+#' | --- | --- | --- |
+#' | `vocab_size` | 32000 | token ids |
+#' | `d_model`, `d_inner` | 768, 3072 | features of a token, and inside the
+#'   feed-forward block |
+#' | `n_layer`, `n_head` | 12, 12 | layers and heads |
+#' | `ff_activation` | `"gelu"` | as `hidden_act` in [roformer()] |
+#' | `attn_type` | `"bi"` | or `"uni"`: a token sees nothing after it |
+#' | `same_length` | `FALSE` | with `"uni"`, every token sees as many keys |
+#' | `clamp_len` | -1 | if positive, longer distances count as this one |
+#' | `mem_len` | `NULL` | the most tokens that memory keeps; `NULL` or 0 is all |
+#' | `reuse_len` | `NULL` | only this many of a segment's first tokens enter
+#'   memory |
+#' | `bi_data` | `FALSE` | [forward()] takes the second half of a batch to be
+#'   written backwards, and negates its distances |
+#' | `summary_type`, `summary_activation` | `"last"`, `"tanh"` | the token that
+#'   stands for a sequence (or `"first"`), and its activation |
+#' | `context_attention` | `"bidirectional"` | how the model was trained to read
+#'   the tokens before a target: all seeing each other, or `"ordered"`, each
+#'   seeing only earlier ones. [score_text()] and [generate_text()] follow it |
+#' | `dropout`, `summary_last_dropout` | 0.1, 0.1 | for training only |
+#' | `layer_norm_eps`, `initializer_range`, `pad_token_id` | 1e-12, 0.02, 5 | |
+#'
+#' The fields of heads are in [gyre_heads].
+#'
+#' @inheritParams roformer
+#' @returns A [model][gyre_model].
+#' @references Yang Z, Dai Z, Yang Y, Carbonell J, Salakhutdinov R, Le QV (2019).
+#'   XLNet: Generalized Autoregressive Pretraining for Language Understanding.
+#'   \doi{10.48550/arXiv.1906.08237}
+#' @examples
+#' model <- xlnet(
+#'   vocab_size = 10, d_model = 16, n_head = 2, d_inner = 32, n_layer = 2,
+#'   head = "permutation_lm"
+#' )
+#' order <- c(2, 0, 3, 1)
+#' out <- forward(model, c(7, 8, 9, 6),
+#'   query_mask = morie_geron_permutation_masks(order)$query, targets = order
+#' )
+#' dim(out$logits)
+#' @export
+xlnet <- function(pretrained = FALSE, weights = NULL, ..., head = NULL,
+                  tokenizer = NULL) {
+  make_model("xlnet", pretrained, weights, rlang::list2(...), head, tokenizer)
+}
+
+make_model <- function(family, pretrained, weights, overrides, head, tokenizer,
                        call = caller_env()) {
   source <- choose_checkpoint(family, pretrained, weights, call)
-  known <- names(config_defaults[[family]])
-  check_names(overrides, known, "configuration field", call)
+  check_field_names(family, overrides, call)
+  if (!is.null(head)) {
+    head <- check_choice(head, heads_of(family), "head", call)
+  }
   if (!is.null(tokenizer)) {
     tokenizer <- tokenizer_of(tokenizer, call)
   }
   model <- if (is.null(source)) {
-    random_model(family, overrides, tokenizer, call)
+    random_model(family, overrides, head %||% "none", tokenizer, call)
   } else {
-    open_model(source, NULL, overrides, family, call)
+    open_model(source, NULL, overrides, head, family, call)
   }
   if (!is.null(tokenizer)) {
     check_tokenizer_fits(tokenizer, model$config, "input", call)
@@ -95,16 +158,18 @@ make_model <- function(family, pretrained, weights, overrides, tokenizer,
   model
 }
 
-random_model <- function(family, overrides, tokenizer, call) {
-  fields <- list()
+random_model <- function(family, overrides, head, tokenizer, call) {
+  fields <- head_defaults(family, head)
   if (!is.null(tokenizer)) {
     pad <- token_id(tokenizer$special_tokens["pad"], tokenizer$vocab)
-    fields <- list(
-      vocab_size = length(tokenizer$vocab), pad_token_id = if (!is.na(pad)) pad
-    )
+    fields$vocab_size <- length(tokenizer$vocab)
+    fields["pad_token_id"] <- list(if (!is.na(pad)) pad)
+  } else if (family == "xlnet" && isTRUE(overrides$vocab_size[1] <= 5)) {
+    fields["pad_token_id"] <- list(NULL)
   }
   fields[names(overrides)] <- overrides
-  model <- new_model(family, check_config(family, fields, call = call))
+  model <- new_model(family, check_config(family, fields, call), head)
+  check_head(model, call)
   sd <- model$config$initializer_range
   model$weights <- random_weights(model_specs(model), sd, call)
   model

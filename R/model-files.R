@@ -17,13 +17,22 @@ with_files <- function(source, revision, read, call) {
       i = if (file.exists(source)) "Give the folder that holds this file."
     ), call = call)
   }
-  with_hub_repository(source, revision %||% "main", call = call, function(hub) {
+  read_hub <- function(hub) {
     read(new_files(
       source, hub_folder(hub), call,
       has = \(file) hub_has_file(hub, file, call),
       find = \(file) hub_file(hub, file, call)
     ))
-  })
+  }
+  tryCatch(
+    with_hub_repository(source, revision %||% "main", read_hub, call),
+    gyre_error_download = function(error) {
+      if (dir.exists(dirname(source))) {
+        error$body <- c(error$body, i = "No folder has that name either.")
+      }
+      stop(error)
+    }
+  )
 }
 
 folder_files <- function(source, call) {

@@ -4,10 +4,12 @@ format.gyre_model <- function(x, ...) {
   config <- x$config
   count <- big_number(sum(lengths(x$weights)))
   facts <- c(
-    Layers = describe_layers(config),
+    Layers = describe_layers(x),
     Positions = describe_positions(x$family, config),
     Vocabulary = describe_vocabulary(config, x$tokenizer),
-    Pooler = if (config$add_pooling_layer) config$pooler_activation else "none",
+    Pooler = if (isTRUE(config$add_pooling_layer)) config$pooler_activation,
+    Head = describe_head(x),
+    Windows = if (!is.null(x$tokenizer)) paste(input_limit(x), "tokens"),
     Sentences = describe_sentence_steps(x$sentence)
   )
   c(
@@ -58,16 +60,29 @@ big_number <- function(x) {
   formatC(as.double(x), format = "f", digits = 0, big.mark = ",")
 }
 
-describe_layers <- function(config) {
+describe_layers <- function(model) {
+  sizes <- sizes_of(model)
   sprintf(
     "%d%s, %d wide, %d heads, feed-forward %d (%s)",
-    config$num_hidden_layers, if (config$is_decoder) " causal" else "",
-    config$hidden_size, config$num_attention_heads, config$intermediate_size,
-    config$hidden_act
+    sizes$layers, if (is_causal(model)) " causal" else "", sizes$width,
+    sizes$heads, sizes$inner, model$config$hidden_act %||% model$config$ff_activation
   )
 }
 
+describe_head <- function(model) {
+  if (!model$head %in% c("sequence_classification", "token_classification")) {
+    return(model$head)
+  }
+  sprintf("%s (%s)", model$head, toString(labels_of(model), width = 40))
+}
+
 describe_positions <- function(family, config) {
+  if (family == "xlnet") {
+    return(toString(c(
+      "relative", if (config$clamp_len > 0) paste("clamped at", config$clamp_len),
+      if (isTRUE(config$mem_len > 0)) paste("memory of", config$mem_len)
+    )))
+  }
   scaling <- config$rope_scaling
   toString(c(
     paste("up to", big_number(config$max_position_embeddings)),

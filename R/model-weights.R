@@ -1,7 +1,8 @@
 #' Known checkpoints
 #'
-#' The checkpoints that `weights =` can name in [roformer()] and [bert()]. Any
-#' other folder or Hub repository of these families opens with [read_model()].
+#' The checkpoints that `weights =` can name in [roformer()], [bert()] and
+#' [xlnet()]. Any other folder or Hub repository of these families opens with
+#' [read_model()].
 #'
 #' @returns A data frame with each checkpoint's `name`, `family`, Hub
 #'   `repository` and `language`, whether it is the `default` that
@@ -31,6 +32,8 @@ model_weights <- function() {
       "roformer", "junnyu/roformer_chinese_char_small", "Chinese",
       "Small, character-level"
     ),
+    checkpoint("xlnet", "xlnet/xlnet-base-cased", "English", "Base, cased"),
+    checkpoint("xlnet", "xlnet/xlnet-large-cased", "English", "Large, cased"),
     checkpoint(
       "bert", "google-bert/bert-base-uncased", "English", "Base, lower case"
     ),
@@ -42,6 +45,11 @@ model_weights <- function() {
     checkpoint(
       "bert", "sentence-transformers/all-MiniLM-L6-v2", "English",
       "Sentence embeddings"
+    ),
+    checkpoint("bert", "dslim/bert-base-NER", "English", "Named entities"),
+    checkpoint(
+      "bert", "cross-encoder/ms-marco-MiniLM-L6-v2", "English",
+      "Relevance of a passage to a query"
     )
   )
   cbind(table[1:4], default = !duplicated(table$family), table[5])

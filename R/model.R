@@ -5,8 +5,9 @@
 #'
 #' | element | holds |
 #' | --- | --- |
-#' | `family` | `"roformer"` or `"bert"` |
-#' | `config` | the configuration fields; see [roformer()] |
+#' | `family` | `"roformer"`, `"bert"` or `"xlnet"` |
+#' | `head` | what the model predicts; see [gyre_heads] |
+#' | `config` | the configuration fields; see [roformer()] and [xlnet()] |
 #' | `weights` | a numeric array for each tensor, named and shaped as in the
 #'   checkpoint |
 #' | `tokenizer` | the tokenizer, or `NULL` |
@@ -16,12 +17,15 @@
 #' Weights are held once, in single precision and in the order that the kernels
 #' read, so [object.size()] shows twice their real size. You may assign to one.
 #' It then becomes a plain array, which is packed anew at each call until
-#' `update(model)` packs it for good.
+#' `update(model)` packs it for good. R functions that want a whole weight, such
+#' as [identical()], leave a copy in double precision with it, which `update()`
+#' also drops.
 #'
 #' @param object,x A model.
 #' @param ... For `update()`, configuration fields that leave the weights'
 #'   shapes alone, such as a RoFormer's `max_position_embeddings` and
-#'   `rope_scaling`. The other methods ignore it.
+#'   `rope_scaling`. Raising that limit also lifts the folder's own limit on the
+#'   windows of the text functions. The other methods ignore `...`.
 #' @returns `update()` gives a new model that shares the weights. `summary()`
 #'   gives a list with the `config` and with `tensors`, a data frame of each
 #'   tensor's name, shape and number of parameters.
@@ -42,11 +46,11 @@ NULL
 
 model_format_version <- 1L
 
-new_model <- function(family, config, weights = NULL, tokenizer = NULL,
-                      sentence = NULL) {
+new_model <- function(family, config, head = "none", weights = NULL,
+                      tokenizer = NULL, sentence = NULL) {
   structure(
     list(
-      family = family, config = config, weights = weights,
+      family = family, head = head, config = config, weights = weights,
       tokenizer = tokenizer, sentence = sentence,
       format_version = model_format_version
     ),
@@ -69,7 +73,13 @@ check_model <- function(model, call = caller_env()) {
     )
   }
   model$config <- check_config(family, model$config, call = call)
-  model$weights <- pack_weights(model[["weights"]], model_specs(model), call)
+  check_head(model, call)
+  specs <- model_specs(model)
+  weights <- pack_weights(model[["weights"]], specs, call)
+  if (length(weights) < length(model$weights)) {
+    check_names(model$weights, specs$name, "weight", call)
+  }
+  model$weights <- weights
   model
 }
 
@@ -93,15 +103,17 @@ model_specs <- function(model) {
 #' @export
 update.gyre_model <- function(object, ...) {
   call <- rlang::current_env()
-  check_model(override_model(check_model(object), rlang::list2(...), call))
+  model <- override_model(check_model(object), rlang::list2(...), call)
+  check_head(model, call)
+  weights <- pack_weights(model$weights, model_specs(model), call)
+  model$weights <- lapply(weights, cpp_renew_weight)
+  model
 }
 
 override_model <- function(model, overrides, call) {
+  positions <- sizes_of(model)$positions
   model$config <- override_config(model$family, model$config, overrides, call)
-  if ("max_position_embeddings" %in% names(overrides)) {
-    model <- drop_text_limits(model)
-  }
-  model
+  if (sizes_of(model)$positions > positions) drop_text_limits(model) else model
 }
 
 # The folder's own, shorter limits would cancel a longer one that was asked for.

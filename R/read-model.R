@@ -1,18 +1,23 @@
 #' Read a model
 #'
-#' Opens a Hugging Face folder or Hub repository that holds a RoFormer or a
-#' BERT: its configuration, its weights and, where present, its tokenizer and
-#' its sentence-transformers modules. Weights are safetensors, whole or in
-#' shards, in float32, float16, bfloat16 or float64. Nothing in the folder is
-#' run as code.
+#' Opens a Hugging Face folder or Hub repository that holds a RoFormer, a BERT
+#' or an XLNet: its configuration, its weights and, where present, its head, its
+#' tokenizer and its sentence-transformers modules. A model has a pooler or a
+#' head only if its checkpoint does.
 #'
-#' A model has a pooler only if its checkpoint does.
+#' Weights are safetensors or `pytorch_model.bin` (zip or legacy), whole or in
+#' shards, in float32, float16, bfloat16 or float64. Nothing in the folder is
+#' run as code: a `.bin` file that holds anything but named tensors is refused.
+#' So is one with over 10,000 tensors, or over 8 MB of pickle or of zip
+#' directory.
 #'
 #' @param source A folder, or else a Hub repository such as
 #'   `"sentence-transformers/all-MiniLM-L6-v2"`. See [gyre_hub] for the cache
 #'   and for working offline.
 #' @param precision How weights are held and multiplied: `"f32"`.
 #' @param ... Configuration fields to override; see [roformer()].
+#' @param head The [head][gyre_heads] that the checkpoint must have, or `"none"`
+#'   to leave it out. By default whichever it has.
 #' @param revision A branch, tag or commit of a Hub repository. By default
 #'   `"main"`.
 #' @returns A [model][gyre_model].
@@ -27,13 +32,14 @@
 #' read_model("sentence-transformers/all-MiniLM-L6-v2")
 #' }
 #' @export
-read_model <- function(source, precision = "f32", ..., revision = NULL) {
-  source <- check_string(source)
+read_model <- function(source, precision = "f32", ..., head = NULL,
+                       revision = NULL) {
+  source <- check_path(source)
   check_choice(precision, "f32")
-  open_model(source, revision, rlang::list2(...))
+  open_model(source, revision, rlang::list2(...), head)
 }
 
-open_model <- function(source, revision, overrides, family = NULL,
+open_model <- function(source, revision, overrides, head, family = NULL,
                        call = caller_env()) {
   force(call)
   with_files(source, revision, call = call, function(files) {
@@ -41,15 +47,21 @@ open_model <- function(source, revision, overrides, family = NULL,
     trunk <- files$inside(modules$trunk_folder %||% "")
     found <- read_config(trunk$require("config.json"), call)
     check_family(found$family, family, source, call)
-    override_config(found$family, found$config, overrides, call)
+    override_config(found$family, found$config, overrides, call) # before a download
     index <- standardise_names(index_checkpoint(trunk, call), found$family, call)
-    found$config$add_pooling_layer <- any(startsWith(index$name, "pooler."))
     model <- new_model(
       found$family, found$config,
       tokenizer = read_model_tokenizer(trunk, call),
       sentence = read_sentence_steps(files, modules, call)
     )
+    check_layer_count(index, model, call)
+    if (model$family != "xlnet") {
+      model$config$add_pooling_layer <- any(startsWith(index$name, "pooler."))
+    }
     model <- override_model(model, overrides, call)
+    model$head <- choose_head(model, index$name, found$architectures, head, call)
+    model$config$tie_word_embeddings <- is_tied(model, index, call)
+    check_head(model, call)
     model$weights <- read_weights(index, model_specs(model), call)
     model
   })

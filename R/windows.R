@@ -1,42 +1,44 @@
 # Long texts are covered by windows that fit the model.
 
 # The most tokens that one input may have, special ones included.
-input_limit <- function(model, max_length, call) {
-  most <- model$config$max_position_embeddings
+input_limit <- function(model, max_length = NULL, call = caller_env()) {
+  most <- sizes_of(model)$positions
   if (!is.null(max_length)) {
     return(check_count(max_length, 1, most, "max_length", call))
   }
-  min(most, model$sentence$max_length %||% model$tokenizer$max_length)
+  stated <- model$sentence$max_length %||% model$tokenizer$max_length
+  min(most, stated %||% if (model$family == "xlnet") 512L)
 }
 
-# Texts are tokenized about this many bytes at a time, so that memory does not
-# grow with their number. Returns a list of row numbers, without the NAs.
-text_slabs <- function(text, bytes = 2^18) {
-  rows <- which(!is.na(text))
-  slab <- cumsum(nchar(text[rows], "bytes") + 64) %/% bytes
-  unname(split(rows, match(slab, unique(slab))))
-}
-
-# `tokens` is as tokenize() gives it, and a window holds `room` of them. Returns
-# each window's `text`, its `first` token within `tokens`, and its `size`. The
-# first `prefix` tokens of each text are left out, to be put before each window.
-plan_windows <- function(tokens, room, long, prefix = 0L) {
+# `tokens` is as tokenize() gives it, and a window holds `room` of them: one
+# number, or one for each text. Returns each window's `text`, its `first` token
+# within `tokens`, and its `size`.
+#
+# The first `prefix` tokens of each text are left out, to be put before each
+# window. With `overlap` "before" or "both", the windows of a long text answer
+# only for a core (`core_first`, `core_size`), and the rest of each is context.
+plan_windows <- function(tokens, room, long, prefix = 0L, overlap = "none") {
   first <- first_of_each(tokens$lengths) + prefix
   size <- pmax(tokens$lengths - prefix, 0L)
-  room <- room - prefix
+  room <- rep_len(room - prefix, length(size))
   sizes <- as.list(pmin(size, room))
-  if (long == "window") {
-    for (i in which(size > room)) {
-      words <- tokens$word[seq(first[[i]], length.out = size[[i]])]
-      sizes[[i]] <- window_sizes(words, room)
-    }
+  for (i in which(size > room & long == "window")) {
+    words <- tokens$word[seq(first[[i]], length.out = size[[i]])]
+    core <- if (overlap == "none") room[[i]] else (room[[i]] + 1L) %/% 2L
+    sizes[[i]] <- window_sizes(words, core)
   }
   text <- rep.int(seq_along(sizes), lengths(sizes))
-  size <- as.integer(unlist(sizes))
-  before <- cumsum(size) - size
+  core_size <- as.integer(unlist(sizes))
+  before <- cumsum(core_size) - core_size
+  before <- before - before[match(text, text)]
+  spare <- if (overlap == "none") 0L else pmin(size, room)[text] - core_size
+  after <- size[text] - before - core_size
+  left <- if (overlap == "both") pmax(spare %/% 2L, spare - after) else spare
+  left <- pmin(left, before)
   list(
-    text = text, size = size,
-    first = first[text] + before - before[match(text, text)]
+    text = text, first = first[text] + before - left,
+    size = core_size + if (overlap == "both") spare else left,
+    core_first = first[text] + before, core_size = core_size
   )
 }
 
@@ -56,12 +58,18 @@ window_sizes <- function(words, room) {
   c(sizes, left)
 }
 
-# The windows' tokens as list(ids, lengths), each after its text's `prefix`.
+# The windows' tokens, each window after its text's `prefix`: `ids`, `lengths`,
+# each token's `index` within `tokens`, and whether it is in its window's `core`.
 window_tokens <- function(tokens, windows, prefix = 0L) {
   starts <- first_of_each(tokens$lengths)[windows$text]
   prefix <- pmin(prefix, tokens$lengths[windows$text])
   index <- sequence(rbind(prefix, windows$size), rbind(starts, windows$first))
-  list(ids = tokens$ids[index], lengths = prefix + windows$size)
+  lengths <- prefix + windows$size
+  into_core <- index - rep.int(windows$core_first, lengths)
+  list(
+    ids = tokens$ids[index], lengths = lengths, index = index,
+    core = into_core >= 0L & into_core < rep.int(windows$core_size, lengths)
+  )
 }
 
 refuse_long_text <- function(lengths, rows, limit, call) {
@@ -88,7 +96,7 @@ check_room <- function(limit, taken, call) {
 text_batch <- function(model, input, call) {
   config <- model$config
   outside <- input$ids[input$ids >= config$vocab_size]
-  if (length(outside) > 0 || any(input$type_ids >= config$type_vocab_size)) {
+  if (length(outside) > 0 || any(input$type_ids >= sizes_of(model)$segments)) {
     abort_gyre("model", c(
       "The tokenizer does not fit the model.",
       x = if (length(outside) > 0) {
@@ -100,4 +108,15 @@ text_batch <- function(model, input, call) {
     ), call = call)
   }
   c(input, list(positions = sequence(input$lengths, from = 0L)))
+}
+
+# The tokens of a batch for which `flags` is TRUE, as C++ takes `picked` and
+# `targets`.
+flagged_tokens <- function(flags, lengths) {
+  flagged <- which(flags)
+  sequence <- rep.int(seq_along(lengths), lengths)[flagged]
+  list(
+    places = flagged - first_of_each(lengths)[sequence],
+    lengths = tabulate(sequence, length(lengths))
+  )
 }

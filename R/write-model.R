@@ -7,7 +7,8 @@
 #'
 #' transformers' RoFormer has no `rotary_base` or `rope_scaling`, but it reads
 #' its angles from the weights, and those are written to match. Only dynamic
-#' scaling cannot be stored so: transformers then runs unscaled.
+#' scaling cannot be stored so: transformers then runs unscaled. Its RoFormer
+#' also has no pooler, and ignores that one.
 #'
 #' @param model A [model][gyre_model].
 #' @param path The folder. It is made if need be.
@@ -23,7 +24,7 @@
 write_model <- function(model, path, overwrite = FALSE) {
   call <- rlang::current_env()
   model <- check_model(model)
-  path <- check_string(path)
+  path <- check_path(path)
   old <- list.files(path, model_file_pattern())
   if (!check_flag(overwrite) && length(old) > 0) {
     abort_gyre("file", c(
@@ -50,14 +51,14 @@ model_file_pattern <- function() {
 
 write_model_files <- function(model, folder, call) {
   write_config(model, file.path(folder, "config.json"))
-  weights <- c(model$weights, position_table(model, call))
+  weights <- published_weights(model, position_table(model, call))
   write_safetensors(weights, file.path(folder, "model.safetensors"))
   if (!is.null(model$tokenizer)) {
     write_tokenizer_folder(model$tokenizer, folder)
   }
   if (!is.null(model$sentence$pooling)) {
     sentence <- check_sentence(model$sentence, call)
-    write_sentence_files(sentence, model$config$hidden_size, folder)
+    write_sentence_files(sentence, sizes_of(model)$width, folder)
   }
 }
 
@@ -67,9 +68,8 @@ position_table <- function(model, call) {
     return(NULL)
   }
   config <- model$config
-  shape <- with(config, c(
-    max_position_embeddings, hidden_size %/% num_attention_heads
-  ))
+  sizes <- sizes_of(model)
+  shape <- c(sizes$positions, sizes$width %/% sizes$heads)
   native(cpp_require_memory(28 * prod(shape), "The table of positions"), call)
   static <- !identical(config$rope_scaling$rope_type, "dynamic")
   # Turning (0, 1) back by an angle gives its (sine, cosine).

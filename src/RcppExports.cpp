@@ -128,18 +128,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_pool
-Rcpp::NumericVector cpp_pool(const Rcpp::List& model, const Rcpp::List& input, const std::vector<std::string>& modes, int skip, const Rcpp::Function& progress, int threads);
-RcppExport SEXP _gyre_cpp_pool(SEXP modelSEXP, SEXP inputSEXP, SEXP modesSEXP, SEXP skipSEXP, SEXP progressSEXP, SEXP threadsSEXP) {
+// cpp_embed
+Rcpp::NumericVector cpp_embed(const Rcpp::List& model, const Rcpp::List& input, const std::vector<int>& layers, const std::vector<std::string>& modes, int skip, const Rcpp::Function& progress, int threads);
+RcppExport SEXP _gyre_cpp_embed(SEXP modelSEXP, SEXP inputSEXP, SEXP layersSEXP, SEXP modesSEXP, SEXP skipSEXP, SEXP progressSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type layers(layersSEXP);
     Rcpp::traits::input_parameter< const std::vector<std::string>& >::type modes(modesSEXP);
     Rcpp::traits::input_parameter< int >::type skip(skipSEXP);
     Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_pool(model, input, modes, skip, progress, threads));
+    rcpp_result_gen = Rcpp::wrap(cpp_embed(model, input, layers, modes, skip, progress, threads));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -158,16 +159,85 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_forward
-Rcpp::List cpp_forward(const Rcpp::List& model, const Rcpp::List& input, bool hidden_states, bool attentions, int threads);
-RcppExport SEXP _gyre_cpp_forward(SEXP modelSEXP, SEXP inputSEXP, SEXP hidden_statesSEXP, SEXP attentionsSEXP, SEXP threadsSEXP) {
+Rcpp::List cpp_forward(const Rcpp::List& model, const Rcpp::List& input, const Rcpp::List& grids, bool hidden_states, bool attentions, int threads);
+RcppExport SEXP _gyre_cpp_forward(SEXP modelSEXP, SEXP inputSEXP, SEXP gridsSEXP, SEXP hidden_statesSEXP, SEXP attentionsSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type grids(gridsSEXP);
     Rcpp::traits::input_parameter< bool >::type hidden_states(hidden_statesSEXP);
     Rcpp::traits::input_parameter< bool >::type attentions(attentionsSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_forward(model, input, hidden_states, attentions, threads));
+    rcpp_result_gen = Rcpp::wrap(cpp_forward(model, input, grids, hidden_states, attentions, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_memory_sizes
+Rcpp::IntegerVector cpp_memory_sizes(const Rcpp::List& model, const Rcpp::IntegerVector& old_sizes, const Rcpp::IntegerVector& lengths);
+RcppExport SEXP _gyre_cpp_memory_sizes(SEXP modelSEXP, SEXP old_sizesSEXP, SEXP lengthsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type old_sizes(old_sizesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type lengths(lengthsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_memory_sizes(model, old_sizes, lengths));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_score
+std::vector<double> cpp_score(const Rcpp::List& model, const Rcpp::List& input, const std::string& method, int mask_id, const Rcpp::Function& progress, int threads);
+RcppExport SEXP _gyre_cpp_score(SEXP modelSEXP, SEXP inputSEXP, SEXP methodSEXP, SEXP mask_idSEXP, SEXP progressSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type method(methodSEXP);
+    Rcpp::traits::input_parameter< int >::type mask_id(mask_idSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_score(model, input, method, mask_id, progress, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_likeliest
+Rcpp::List cpp_likeliest(const Rcpp::List& model, const Rcpp::List& input, int count, int words, const Rcpp::Function& progress, int threads);
+RcppExport SEXP _gyre_cpp_likeliest(SEXP modelSEXP, SEXP inputSEXP, SEXP countSEXP, SEXP wordsSEXP, SEXP progressSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< int >::type words(wordsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_likeliest(model, input, count, words, progress, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_generate
+Rcpp::List cpp_generate(const Rcpp::List& model, const Rcpp::List& input, const Rcpp::List& settings, const arma::mat& draws, const Rcpp::Function& progress, int threads);
+RcppExport SEXP _gyre_cpp_generate(SEXP modelSEXP, SEXP inputSEXP, SEXP settingsSEXP, SEXP drawsSEXP, SEXP progressSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< const arma::mat& >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_generate(model, input, settings, draws, progress, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_shuffle
+Rcpp::IntegerVector cpp_shuffle(int length);
+RcppExport SEXP _gyre_cpp_shuffle(SEXP lengthSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::RNGScope rcpp_rngScope_gen;
+    Rcpp::traits::input_parameter< int >::type length(lengthSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_shuffle(length));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -205,6 +275,19 @@ RcppExport SEXP _gyre_cpp_chosen_instruction_set() {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     rcpp_result_gen = Rcpp::wrap(cpp_chosen_instruction_set());
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_logits
+Rcpp::NumericVector cpp_logits(const Rcpp::List& model, const Rcpp::List& input, const Rcpp::Function& progress, int threads);
+RcppExport SEXP _gyre_cpp_logits(SEXP modelSEXP, SEXP inputSEXP, SEXP progressSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type progress(progressSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_logits(model, input, progress, threads));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -340,13 +423,19 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gyre_cpp_feature_map", (DL_FUNC) &_gyre_cpp_feature_map, 3},
     {"_gyre_cpp_linear_attention", (DL_FUNC) &_gyre_cpp_linear_attention, 9},
     {"_gyre_cpp_file_digest", (DL_FUNC) &_gyre_cpp_file_digest, 3},
-    {"_gyre_cpp_pool", (DL_FUNC) &_gyre_cpp_pool, 6},
+    {"_gyre_cpp_embed", (DL_FUNC) &_gyre_cpp_embed, 7},
     {"_gyre_cpp_dense", (DL_FUNC) &_gyre_cpp_dense, 5},
-    {"_gyre_cpp_forward", (DL_FUNC) &_gyre_cpp_forward, 5},
+    {"_gyre_cpp_forward", (DL_FUNC) &_gyre_cpp_forward, 6},
+    {"_gyre_cpp_memory_sizes", (DL_FUNC) &_gyre_cpp_memory_sizes, 3},
+    {"_gyre_cpp_score", (DL_FUNC) &_gyre_cpp_score, 6},
+    {"_gyre_cpp_likeliest", (DL_FUNC) &_gyre_cpp_likeliest, 6},
+    {"_gyre_cpp_generate", (DL_FUNC) &_gyre_cpp_generate, 6},
+    {"_gyre_cpp_shuffle", (DL_FUNC) &_gyre_cpp_shuffle, 1},
     {"_gyre_cpp_usable_cores", (DL_FUNC) &_gyre_cpp_usable_cores, 0},
     {"_gyre_cpp_require_memory", (DL_FUNC) &_gyre_cpp_require_memory, 2},
     {"_gyre_cpp_instruction_sets", (DL_FUNC) &_gyre_cpp_instruction_sets, 0},
     {"_gyre_cpp_chosen_instruction_set", (DL_FUNC) &_gyre_cpp_chosen_instruction_set, 0},
+    {"_gyre_cpp_logits", (DL_FUNC) &_gyre_cpp_logits, 4},
     {"_gyre_cpp_compile_tokenizer", (DL_FUNC) &_gyre_cpp_compile_tokenizer, 1},
     {"_gyre_cpp_tokenize", (DL_FUNC) &_gyre_cpp_tokenize, 4},
     {"_gyre_cpp_missing_codes", (DL_FUNC) &_gyre_cpp_missing_codes, 1},

@@ -8,29 +8,55 @@
 namespace gyre {
 namespace {
 
-Config as_config(Family family, const Rcpp::List& fields) {
-  const auto size = [&](const char* name) { return Rcpp::as<size_t>(fields[name]); };
-  Config config;
-  config.vocabulary = size("vocab_size");
-  config.segments = size("type_vocab_size");
-  config.positions = size("max_position_embeddings");
-  config.embedding_width = config.width = size("hidden_size");
-  config.inner_width = size("intermediate_size");
-  config.layers = size("num_hidden_layers");
-  config.heads = size("num_attention_heads");
-  if (!Rf_isNull(fields["pad_token_id"])) config.padding_id = size("pad_token_id");
+size_t size_or_zero(SEXP x) { return Rf_isNull(x) ? 0 : Rcpp::as<size_t>(x); }
+
+void read_encoder(const Rcpp::List& fields, Config& config) {
+  config.segments = fields["type_vocab_size"];
+  config.positions = fields["max_position_embeddings"];
+  config.embedding_width = config.width = fields["hidden_size"];
+  config.inner_width = fields["intermediate_size"];
+  config.layers = fields["num_hidden_layers"];
+  config.heads = fields["num_attention_heads"];
+  if (!Rf_isNull(fields["pad_token_id"])) config.padding_id = size_or_zero(fields["pad_token_id"]);
   config.activation = as_activation(fields["hidden_act"]);
-  config.norm_epsilon = fields["layer_norm_eps"];
-  config.causal = fields["is_decoder"];
+  if (Rcpp::as<bool>(fields["is_decoder"])) config.direction = Direction::causal;
   if (Rcpp::as<bool>(fields["add_pooling_layer"])) {
     config.pooler = as_activation(fields["pooler_activation"]);
   }
-  if (family == Family::roformer) {
-    config.embedding_width = size("embedding_size");
-    config.rope = {config.width / config.heads, fields["rotary_base"],
-                   as_rope_scaling(fields["rope_scaling"])};
-    config.rotary_value = fields["rotary_value"];
+}
+
+void read_rotary(const Rcpp::List& fields, Config& config) {
+  config.embedding_width = fields["embedding_size"];
+  config.rope = {config.width / config.heads, fields["rotary_base"],
+                 as_rope_scaling(fields["rope_scaling"])};
+  config.rotary_value = fields["rotary_value"];
+}
+
+void read_xlnet(const Rcpp::List& fields, Config& config) {
+  config.embedding_width = config.width = fields["d_model"];
+  config.inner_width = fields["d_inner"];
+  config.layers = fields["n_layer"];
+  config.heads = fields["n_head"];
+  config.activation = as_activation(fields["ff_activation"]);
+  if (Rcpp::as<std::string>(fields["attn_type"]) == "uni") {
+    const bool same_length = fields["same_length"];
+    config.direction = same_length ? Direction::same_length : Direction::causal;
   }
+  config.clamp_length = fields["clamp_len"];
+  config.memory_length = size_or_zero(fields["mem_len"]);
+  config.reuse_length = size_or_zero(fields["reuse_len"]);
+  config.summary = as_activation(fields["summary_activation"]);
+  config.summarises_last = Rcpp::as<std::string>(fields["summary_type"]) == "last";
+}
+
+Config as_config(Family family, const Rcpp::List& fields) {
+  Config config;
+  config.vocabulary = fields["vocab_size"];
+  config.norm_epsilon = fields["layer_norm_eps"];
+  config.tied = fields["tie_word_embeddings"];
+  config.labels = fields["num_labels"];
+  family == Family::xlnet ? read_xlnet(fields, config) : read_encoder(fields, config);
+  if (family == Family::roformer) read_rotary(fields, config);
   return config;
 }
 
@@ -51,16 +77,19 @@ Activation as_activation(const std::string& name) {
 }
 
 Architecture as_architecture(const Rcpp::List& model) {
-  const auto family = named_value<Family>({{"roformer", Family::roformer}, {"bert", Family::bert}},
-                                          model["family"]);
-  return {family, as_config(family, model["config"])};
-}
-
-Batch as_batch(const Rcpp::List& batch) {
-  const auto integers = [&](const char* name) { return Rcpp::as<std::vector<int>>(batch[name]); };
-  Batch result{integers("ids"), integers("type_ids"), integers("positions")};
-  for (const int length : integers("lengths")) result.starts.push_back(result.tokens() + length);
-  return result;
+  const auto family = named_value<Family>(
+      {{"roformer", Family::roformer}, {"bert", Family::bert}, {"xlnet", Family::xlnet}},
+      model["family"]);
+  const auto task = named_value<Task>({{"none", Task::none},
+                                       {"masked_lm", Task::language},
+                                       {"causal_lm", Task::language},
+                                       {"permutation_lm", Task::language},
+                                       {"sequence_classification", Task::sequence},
+                                       {"token_classification", Task::token},
+                                       {"question_answering", Task::answer},
+                                       {"multiple_choice", Task::choice}},
+                                      model["head"]);
+  return {family, task, as_config(family, model["config"])};
 }
 
 Rcpp::List wrap_specs(const std::vector<ParameterSpec>& specs) {

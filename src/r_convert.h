@@ -22,9 +22,6 @@ Activation as_activation(const std::string& name);
 // `model` is a list as check_model() returns it.
 Architecture as_architecture(const Rcpp::List& model);
 
-// `batch` has `ids`, `type_ids`, `positions` and `lengths`, checked against the model.
-Batch as_batch(const Rcpp::List& batch);
-
 // Tables of specs have the columns `name`, `shape`, `kind`, `init` and `zero_row`.
 Rcpp::List wrap_specs(const std::vector<ParameterSpec>& specs);
 std::vector<ParameterSpec> as_specs(const Rcpp::List& table);

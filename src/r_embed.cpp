@@ -1,6 +1,6 @@
 // The steps of embed_text() that run the network.
 #include "ops/pooling.h"
-#include "r_convert.h"
+#include "r_batch.h"
 #include "r_output.h"
 
 namespace {
@@ -18,28 +18,32 @@ gyre::Pooling as_pooling(const std::string& name) {
 
 }  // namespace
 
-// A row for each sequence, with the `modes` side by side. Calls progress(tokens) after each part.
+// A row for each sequence, or with no `modes` for each token. Across it are the `layers` (0 is the
+// first layer's input), and within each the modes. Calls progress(tokens) after each part.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector cpp_pool(const Rcpp::List& model, const Rcpp::List& input,
-                             const std::vector<std::string>& modes, int skip,
-                             const Rcpp::Function& progress, int threads) {
+Rcpp::NumericVector cpp_embed(const Rcpp::List& model, const Rcpp::List& input,
+                              const std::vector<int>& layers, const std::vector<std::string>& modes,
+                              int skip, const Rcpp::Function& progress, int threads) {
   using namespace gyre;
-  const size_t width = as_architecture(model).config.width;
-  const Model network = as_model(model);
-  const Batch batch = as_batch(input);
-  OutputArray pooled({batch.sequences(), modes.size() * width}, false, "The embeddings");
-  Team team = interruptible_team(threads);
-  Context context(team);
-  batch.in_parts([&](const Batch& part, size_t first) {
-    const Tensor hidden = network.encode(context, part);
-    const std::vector<size_t> rows = consecutive(first, part.sequences());
-    for (size_t i = 0; i < modes.size(); ++i) {
-      const Tensor vectors = pool(context, hidden, part, as_pooling(modes[i]), skip);
-      pooled.write(team, *vectors, rows.data(), i * width);
+  Run run(model, input, threads);
+  const Sequences& all = run.batch.input;
+  const size_t width = run.model.config().width, slots = std::max<size_t>(modes.size(), 1);
+  OutputArray result({modes.empty() ? all.tokens().size() : all.count(), layers.size() * slots * width},
+                     false, "The embeddings");
+  Trace& trace = run.context.trace;
+  trace.keeps_hidden_states = layers.size() > 1;  // a lone layer is the model's last
+  run.batch.in_parts([&](const Batch& part, size_t first) {
+    const Tensor last = run.model.encode(run.context, part);
+    for (size_t i = 0; i < layers.size() * slots; ++i) {
+      Tensor x = layers.size() > 1 ? trace.hidden_states[layers[i / slots]] : last;
+      if (!modes.empty()) x = pool(run.context, x, part.input, as_pooling(modes[i % slots]), skip);
+      const auto rows = consecutive(modes.empty() ? all.start(first) : first, x->n_cols);
+      result.write(run.team, *x, rows.data(), i * width);
     }
-    progress(part.tokens());
+    trace.clear();
+    progress(part.input.tokens().size());
   });
-  return pooled.array();
+  return result.array();
 }
 
 // A dense layer on the rows of `x`.

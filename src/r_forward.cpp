@@ -1,64 +1,10 @@
 // forward(): from ids to padded arrays.
-#include "r_convert.h"
-#include "r_output.h"
+#include "models/memory.h"
+#include "r_batch.h"
+#include "r_grid.h"
 
 namespace gyre {
 namespace {
-
-// Where each real token stands in the user's batch x length grid.
-struct Grid {
-  Grid(const Rcpp::List& input, const Batch& batch)
-      : rows(batch.sequences()), length(Rcpp::as<size_t>(input["length"])) {
-    const Rcpp::IntegerVector columns = input["columns"];
-    for (size_t row = 0; row < rows; ++row) {
-      for (size_t i = batch.starts[row]; i < batch.starts[row + 1]; ++i) {
-        cells.push_back(row + rows * columns[static_cast<R_xlen_t>(i)]);
-      }
-    }
-  }
-
-  OutputArray by_token(size_t features) const {
-    return {{rows, length, features}, cells.size() < rows * length, "The result"};
-  }
-
-  size_t rows, length;
-  std::vector<size_t> cells;
-};
-
-// From the trace's order to batch x head x query x key.
-void write_attentions(Team& team, const float* weights, const Batch& part, const size_t* cells,
-                      const Grid& grid, size_t heads, double* array) {
-  const size_t query_step = grid.rows * heads, key_step = query_step * grid.length;
-  for (size_t sequence = 0; sequence < part.sequences(); ++sequence) {
-    const size_t length = part.length(sequence), row = cells[0] % grid.rows;
-    std::vector<size_t> columns(length);
-    for (size_t& column : columns) column = *cells++ / grid.rows;
-    team.run_ranges(length, 16, [&](size_t first_key, size_t last_key) {
-      for (size_t query = 0; query < length; ++query) {
-        for (size_t head = 0; head < heads; ++head) {
-          const float* from = weights + (head * length + query) * length;
-          double* to = array + row + grid.rows * head + query_step * columns[query];
-          for (size_t key = first_key; key < last_key; ++key) {
-            to[key_step * columns[key]] = from[key];
-          }
-        }
-      }
-    });
-    weights += heads * length * length;
-  }
-}
-
-// Refuses a result that cannot fit before any of its many arrays is made.
-void require_room(const Config& config, const Grid& grid, const Trace& trace) {
-  const auto cells = static_cast<double>(grid.rows * grid.length);
-  const auto layers = static_cast<double>(config.layers);
-  const double states =
-      static_cast<double>(config.width) * (trace.keeps_hidden_states ? layers + 2 : 1);
-  const double weights =
-      trace.keeps_attentions ? layers * static_cast<double>(config.heads * grid.length) : 0;
-  const double traced = static_cast<double>(grid.length) * weights * sizeof(float);
-  require_memory(cells * (states + weights) * sizeof(double) + traced, "The result");
-}
 
 SEXP wrap_layers(const std::vector<OutputArray>& layers) {
   if (layers.empty()) return R_NilValue;
@@ -67,56 +13,111 @@ SEXP wrap_layers(const std::vector<OutputArray>& layers) {
   return list;
 }
 
+// The arrays that were asked for, filled part by part. An empty vector is one that was not.
+class Results {
+ public:
+  Results(Run& run, const Rcpp::List& grids, bool hidden_states, bool attentions)
+      : run_(run), config_(run.model.config()), outputs_(grids["outputs"]), keys_(grids["keys"]) {
+    const Model& model = run.model;
+    const size_t rows = outputs_.rows, layers = config_.layers;
+    const size_t labels = model.task() == Task::none ? 0 : model.head().output().weight.outputs;
+    require_room(hidden_states ? layers + 2 : 1, attentions ? layers : 0, labels);
+    last_.push_back(outputs_.array(config_.width));
+    if (config_.pooler) pooled_.push_back({{rows, config_.width}, false, "The result"});
+    if (model.judges_sequences()) {
+      logits_.push_back({{rows, labels}, false, "The logits"});
+    } else if (labels > 0) {
+      logits_.push_back(outputs_.array(labels));
+    }
+    while (hidden_states && states_.size() <= layers) states_.push_back(outputs_.array(config_.width));
+    while (attentions && attentions_.size() < layers) {
+      attentions_.push_back({{rows, config_.heads, outputs_.length, keys_.length}, true, "The result"});
+    }
+    if (!Rf_isNull(grids["memory"])) kept_.emplace(grids["memory"]);
+    while (kept_ && memory_.size() < layers) memory_.push_back(kept_->array(config_.width));
+    run.context.trace.keeps_hidden_states = hidden_states || kept_;
+    run.context.trace.keeps_attentions = attentions;
+  }
+
+  void add(const Batch& part, size_t first) {
+    Context& context = run_.context;
+    const Model& model = run_.model;
+    const std::vector<size_t> rows = consecutive(first, part.input.count());
+    const Tensor hidden = model.encode(context, part);
+    write(last_, {hidden}, outputs_.cells(first));
+    write(pooled_, {model.pool_first(context, hidden, part.input)}, rows.data());
+    if (model.judges_sequences()) {
+      const auto tokens = part.input.locate(model.summary_tokens(part.input));
+      write(logits_, {model.head()(context, gather(context, hidden, tokens))}, rows.data());
+    } else if (!logits_.empty()) {
+      write(logits_, {model.head()(context, hidden)}, outputs_.cells(first));
+    }
+    const Trace& trace = context.trace;
+    write(states_, part.targets ? trace.query_states : trace.hidden_states, outputs_.cells(first));
+    if (kept_) write(memory_, remember(context, config_, part).inputs, kept_->cells(first));
+    for (size_t i = 0; i < attentions_.size(); ++i) {
+      // With targets, each layer's query stream follows its content stream, which the last lacks.
+      const size_t traced = part.targets ? std::min(2 * i + 1, trace.attentions.size() - 1) : i;
+      write_attentions(run_.team, trace.attentions[traced]->memptr(), outputs_, keys_, first,
+                       first + rows.size(), config_.heads, REAL(attentions_[i].array()));
+    }
+    context.trace.clear();
+  }
+
+  Rcpp::List wrap() const {
+    const auto only = [](const std::vector<OutputArray>& arrays) -> SEXP {
+      return arrays.empty() ? R_NilValue : SEXP(arrays[0].array());
+    };
+    const Rcpp::RObject states = wrap_layers(states_), attentions = wrap_layers(attentions_),
+                        memory = wrap_layers(memory_);
+    using Rcpp::Named;
+    return Rcpp::List::create(Named("last_hidden_state") = only(last_),
+                              Named("pooler_output") = only(pooled_), Named("logits") = only(logits_),
+                              Named("hidden_states") = states, Named("attentions") = attentions,
+                              Named("memory") = memory);
+  }
+
+ private:
+  // Refuses a result that cannot fit before any of its many arrays is made.
+  void require_room(size_t states, size_t attentions, size_t labels) const {
+    const auto weights = static_cast<double>(attentions * config_.heads * keys_.length);
+    const double features = static_cast<double>(states * config_.width + labels) + weights;
+    const double row = static_cast<double>(outputs_.rows) * features * sizeof(double);
+    require_memory(static_cast<double>(outputs_.length) * (row + weights * sizeof(float)), "The result");
+  }
+
+  void write(std::vector<OutputArray>& arrays, const std::vector<Tensor>& tensors,
+             const size_t* cells) {
+    for (size_t i = 0; i < arrays.size(); ++i) arrays[i].write(run_.team, *tensors[i], cells);
+  }
+
+  Run& run_;
+  const Config& config_;
+  const Grid outputs_, keys_;
+  std::optional<Grid> kept_;
+  std::vector<OutputArray> last_, pooled_, logits_, states_, attentions_, memory_;
+};
+
 }  // namespace
 }  // namespace gyre
 
-// `input` is a batch, with each token's `columns` in a grid of this `length`.
+// `grids` lays out the `outputs`, the `keys` and, unless NULL, the `memory` to keep.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_forward(const Rcpp::List& model, const Rcpp::List& input, bool hidden_states,
-                       bool attentions, int threads) {
-  using namespace gyre;
-  const Config config = as_architecture(model).config;
-  const Model network = as_model(model);
-  const Batch batch = as_batch(input);
-  const Grid grid(input, batch);
-  Team team = interruptible_team(threads);
-  Context context(team);
-  Trace& trace = context.trace;
-  trace.keeps_hidden_states = hidden_states;
-  trace.keeps_attentions = attentions;
+Rcpp::List cpp_forward(const Rcpp::List& model, const Rcpp::List& input, const Rcpp::List& grids,
+                       bool hidden_states, bool attentions, int threads) {
+  gyre::Run run(model, input, threads);
+  gyre::Results results(run, grids, hidden_states, attentions);
+  run.batch.in_parts([&](const gyre::Batch& part, size_t first) { results.add(part, first); });
+  return results.wrap();
+}
 
-  require_room(config, grid, trace);
-  OutputArray last = grid.by_token(config.width);
-  OutputArray pooled({grid.rows, config.width}, false, "The result");
-  std::vector<OutputArray> states, weights;
-  while (hidden_states && states.size() <= config.layers) {
-    states.push_back(grid.by_token(config.width));
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector cpp_memory_sizes(const Rcpp::List& model, const Rcpp::IntegerVector& old_sizes,
+                                     const Rcpp::IntegerVector& lengths) {
+  const gyre::Config config = gyre::as_architecture(model).config;
+  Rcpp::IntegerVector sizes(lengths.size());
+  for (R_xlen_t i = 0; i < sizes.size(); ++i) {
+    sizes[i] = static_cast<int>(gyre::memory_size(config, old_sizes[i], lengths[i]));
   }
-  while (attentions && weights.size() < config.layers) {
-    weights.push_back({{grid.rows, config.heads, grid.length, grid.length}, true, "The result"});
-  }
-
-  batch.in_parts([&](const Batch& part, size_t first) {
-    const size_t* cells = grid.cells.data() + batch.starts[first];
-    const Tensor hidden = network.encode(context, part);
-    last.write(team, *hidden, cells);
-    if (const Tensor summary = network.pool_first(context, hidden, part)) {
-      pooled.write(team, *summary, consecutive(first, part.sequences()).data());
-    }
-    for (size_t i = 0; i < states.size(); ++i)
-      states[i].write(team, *trace.hidden_states[i], cells);
-    for (size_t i = 0; i < weights.size(); ++i) {
-      write_attentions(team, trace.attentions[i]->memptr(), part, cells, grid, config.heads,
-                       REAL(weights[i].array()));
-    }
-    trace.hidden_states.clear();
-    trace.attentions.clear();
-  });
-
-  using Rcpp::Named;
-  const Rcpp::RObject state_list = wrap_layers(states), weight_list = wrap_layers(weights);
-  return Rcpp::List::create(
-      Named("last_hidden_state") = last.array(),
-      Named("pooler_output") = config.pooler ? SEXP(pooled.array()) : R_NilValue,
-      Named("hidden_states") = state_list, Named("attentions") = weight_list);
+  return sizes;
 }

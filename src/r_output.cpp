@@ -5,11 +5,12 @@
 namespace gyre {
 
 OutputArray::OutputArray(const std::vector<size_t>& dim, bool padded, std::string_view what)
-    : array_(new_array(dim, what)), cells_(array_.size() / dim.back()) {
+    : array_(new_array(dim, what)), cells_(array_.size() / std::max<size_t>(dim.back(), 1)) {
   if (padded) std::fill(array_.begin(), array_.end(), 0.0);
 }
 
 void OutputArray::write(Team& team, const arma::fmat& x, const size_t* cells, size_t offset) {
+  if (x.is_empty()) return;
   // A cache line of features at a time: the two layouts run in opposite directions.
   constexpr size_t kFeatures = 16, kTokens = 64, kValuesPerTask = 16384;
   double* const values = array_.begin() + offset * cells_;
@@ -25,9 +26,7 @@ void OutputArray::write(Team& team, const arma::fmat& x, const size_t* cells, si
         }
       }
     }
-    if (!finite) {
-      fail<ModelError>("The model's values overflow single precision. Its weights are too large.");
-    }
+    if (!finite) fail_on_overflow();
   });
 }
 

@@ -141,6 +141,15 @@ const float* viewed_floats(SEXP x, const Layout& layout) {
   return is_view(x) && layout_of(x) == layout ? floats_of(x) : nullptr;
 }
 
+SEXP renewed_view(SEXP view) {
+  if (!is_view(view)) return view;
+  SEXP shape = field(view, kShape);
+  SEXP renewed = PROTECT(make_view(field(view, kOwner), floats_of(view), field(view, kKind), shape));
+  if (Rf_xlength(shape) > 1) Rf_setAttrib(renewed, R_DimSymbol, shape);
+  UNPROTECT(1);
+  return renewed;
+}
+
 SEXP plain_bytes(SEXP view) {
   if (!is_view(view)) Rf_error("Only packed weights can be written.");
   SEXP bytes = Rf_allocVector(RAWSXP, view_length(view) * R_xlen_t{sizeof(float)});

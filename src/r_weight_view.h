@@ -16,6 +16,9 @@ SEXP new_weight_view(SEXP owner, const float* stored, const Layout& layout);
 // The floats behind `x`, if it is a view with this layout. Otherwise null.
 const float* viewed_floats(SEXP x, const Layout& layout);
 
+// The same view, without any doubles that R has made it hold.
+SEXP renewed_view(SEXP view);
+
 // A view's values as little-endian floats, row by row.
 SEXP plain_bytes(SEXP view);
 

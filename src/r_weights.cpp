@@ -113,3 +113,8 @@ Rcpp::LogicalVector cpp_is_packed(const Rcpp::List& table, const Rcpp::List& wei
 SEXP cpp_weight_bytes(SEXP weight) {
   return gyre::call_r([&] { return gyre::plain_bytes(weight); });
 }
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_renew_weight(SEXP weight) {
+  return gyre::call_r([&] { return gyre::renewed_view(weight); });
+}

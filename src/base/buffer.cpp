@@ -37,4 +37,11 @@ float* aligned_floats(void* reserved, std::size_t count) {
 Buffer::Buffer(std::size_t count)
     : memory_(new char[reserved_bytes(count)]), data_(aligned_floats(memory_.get(), count)) {}
 
+float* Scratch::take(std::size_t count) {
+  if (taken_ == buffers_.size()) buffers_.emplace_back(count, count);
+  auto& held = buffers_[taken_++];
+  if (held.first < count) held = {count, Buffer(count)};
+  return held.second.data();
+}
+
 }  // namespace gyre

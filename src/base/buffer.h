@@ -3,6 +3,8 @@
 
 #include <cstddef>
 #include <memory>
+#include <utility>
+#include <vector>
 
 namespace gyre {
 
@@ -14,6 +16,17 @@ class Buffer {
  private:
   std::unique_ptr<char[]> memory_;
   float* data_;
+};
+
+// One thread's working arrays. After restart(), the same requests get the same memory again.
+class Scratch {
+ public:
+  void restart() { taken_ = 0; }
+  float* take(std::size_t count);  // values are not set
+
+ private:
+  std::vector<std::pair<std::size_t, Buffer>> buffers_;  // each with its size
+  std::size_t taken_ = 0;
 };
 
 // Advises the system to back a range with huge pages, for fewer page faults and address misses.

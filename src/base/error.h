@@ -30,4 +30,8 @@ template <class Error, class... Parts>
   throw Error(message.str());
 }
 
+[[noreturn]] inline void fail_on_overflow() {
+  fail<ModelError>("The model's values overflow single precision. Its weights are too large.");
+}
+
 }  // namespace gyre

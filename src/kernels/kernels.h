@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "kernels/attention_block.h"
 #include "kernels/panels.h"
 
 namespace gyre::kernels {
@@ -43,40 +44,19 @@ struct LinearBlock {
   }
 };
 
-// softmax(q k' / sqrt(width)) v, for one head and one run of a sequence's queries.
-struct AttentionBlock {
-  static constexpr size_t kMaxQueries = 256;
-  static constexpr size_t kKeysAtOnce = 96;
-
-  static constexpr size_t scratch_size(size_t width) {
-    return (2 * width + 2 + kKeysAtOnce) * kMaxQueries + 2 * kKeysAtOnce * padded(width);
-  }
-  // Rows a power of two apart would compete for the same few cache sets.
-  static constexpr size_t padded(size_t width) {
-    return packed_size<float>(1, width) + kPanelWidth<float>;
-  }
-
-  size_t queries, keys, width;
-  const float *q, *k, *v;  // a row a token, `stride` apart
-  float* out;              // laid out as q
-  size_t stride;
-  size_t horizon;  // query i sees the keys up to horizon + i; `keys` shows them all
-  float* weights;  // a row of `keys` for each query, or null if they are not wanted
-  float* scratch;
-};
-
 struct Kernels {
   const char* name;
   size_t tile_panels;  // the width of a register tile
   void (*linear)(const LinearBlock<float>&);
-  void (*attention)(const AttentionBlock&);
+  void (*attention)(const AttentionBlock&, Scratch&);
   void (*layer_norm)(const float* x, size_t width, const float* gain, const float* bias,
                      float epsilon, float* y);
   // Turns the neighbouring pairs of each head. `turns` holds each pair's (cos, cos) for a whole
   // head, and then its (-sin, sin).
   void (*rotate)(const float* x, size_t heads, size_t width, const float* turns, float* y);
+  float (*log_sum_exp)(const float* x, size_t count);
   void (*linear_double)(const LinearBlock<double>&);
-  double (*log_sum_exp)(const double* x, size_t count);
+  double (*log_sum_exp_double)(const double* x, size_t count);
   void (*exponentiate)(double* x, size_t count);  // in place, for x <= 0
 };
 

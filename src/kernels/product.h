@@ -7,16 +7,21 @@
 
 namespace gyre::kernels {
 
-// c = a b, or c += a b. Both b and c are made of panels (panels.h).
+// A matrix whose rows are cut into cache lines: packed panels (panels.h), or plain padded rows.
+template <class T>
+struct Lines {
+  T* start;
+  size_t row, panel;  // the steps down a panel, and to the next one
+};
+
+// c = a b, or c += a b.
 template <class T>
 struct Product {
   size_t rows, depth, panels;
   const T* a;  // element (row, k) is at row * a_row + k * a_step
   size_t a_row, a_step;
-  const T* b;
-  size_t b_panel;  // from one panel of b to the next
-  T* c;
-  size_t c_panel;
+  Lines<const T> b;
+  Lines<T> c;
   bool accumulate;
   size_t ahead = 0;  // from a panel of b to one that a later product needs, to fetch meanwhile
 };
@@ -31,21 +36,22 @@ template <class V, size_t Rows, size_t Panels>
   constexpr size_t kPerPanel = kWidth / kLanes<V>;
   constexpr size_t kVectors = Panels * kPerPanel;
   const T* a = p.a + row * p.a_row;
-  const T* b = p.b + panel * p.b_panel;
-  T* c = p.c + panel * p.c_panel + row * kWidth;
-  const size_t a_row = p.a_row, a_step = p.a_step, b_panel = p.b_panel, c_panel = p.c_panel;
+  const T* b = p.b.start + panel * p.b.panel;
+  T* c = p.c.start + panel * p.c.panel + row * p.c.row;
+  const size_t a_row = p.a_row, a_step = p.a_step, b_row = p.b.row, b_panel = p.b.panel;
+  const size_t c_row = p.c.row, c_panel = p.c.panel;
   // An integer, because the address may lie past the matrix, which a prefetch does not mind.
   auto fetch = reinterpret_cast<std::uintptr_t>(b) + fetch_from;
 
   V sums[Rows][kVectors];
   GYRE_UNROLL for (size_t r = 0; r < Rows; ++r) {
     GYRE_UNROLL for (size_t j = 0; j < kVectors; ++j) {
-      const T* from = c + j / kPerPanel * c_panel + r * kWidth + j % kPerPanel * kLanes<V>;
+      const T* from = c + j / kPerPanel * c_panel + r * c_row + j % kPerPanel * kLanes<V>;
       sums[r][j] = p.accumulate ? load<V>(from) : V{};
     }
   }
   GYRE_PRAGMA(GCC unroll 4)
-  for (size_t left = p.depth; left > 0; --left, a += a_step, b += kWidth, fetch += fetch_step) {
+  for (size_t left = p.depth; left > 0; --left, a += a_step, b += b_row, fetch += fetch_step) {
     V line[kVectors];
     GYRE_UNROLL for (size_t j = 0; j < kVectors; ++j) {
       line[j] = load<V>(b + j / kPerPanel * b_panel + j % kPerPanel * kLanes<V>);
@@ -63,7 +69,7 @@ template <class V, size_t Rows, size_t Panels>
   }
   GYRE_UNROLL for (size_t r = 0; r < Rows; ++r) {
     GYRE_UNROLL for (size_t j = 0; j < kVectors; ++j) {
-      store(sums[r][j], c + j / kPerPanel * c_panel + r * kWidth + j % kPerPanel * kLanes<V>);
+      store(sums[r][j], c + j / kPerPanel * c_panel + r * c_row + j % kPerPanel * kLanes<V>);
     }
   }
 }

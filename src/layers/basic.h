@@ -14,6 +14,9 @@ struct Linear {
         bias((scope / "bias").vector(outputs, Init::zeros)),
         activation(then) {}
 
+  Linear(const Parameter& own_weight, const Parameter& own_bias)
+      : weight(own_weight), bias(own_bias), activation(Activation::identity) {}
+
   Tensor operator()(Context& context, const Tensor& x, const Tensor& residual = nullptr) const {
     return linear(context, x, weight, bias, activation, residual);
   }

@@ -6,7 +6,7 @@
 #include "layers/basic.h"
 #include "layers/config.h"
 #include "ops/embedding.h"
-#include "tensor/batch.h"
+#include "tensor/tokens.h"
 
 namespace gyre {
 
@@ -27,11 +27,13 @@ class Embeddings {
     }
   }
 
-  Tensor operator()(Context& context, const Batch& batch) const {
-    std::vector<Lookup> lookups{{words_, batch.ids}, {segments_, batch.segments}};
-    if (positions_) lookups.push_back({*positions_, batch.positions});
+  Tensor operator()(Context& context, const Sequences& input) const {
+    std::vector<Lookup> lookups{{words_, input.all(&Token::id)}, {segments_, input.all(&Token::segment)}};
+    if (positions_) lookups.push_back({*positions_, input.all(&Token::position)});
     return norm_(context, embed(context, lookups));
   }
+
+  const Parameter& words() const { return words_; }
 
  private:
   Parameter words_, segments_;

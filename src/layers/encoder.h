@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "layers/feed_forward.h"
@@ -10,7 +11,7 @@ namespace gyre {
 // The stack of layers that RoFormer and BERT share.
 class Encoder {
  public:
-  Encoder(const Scope& scope, const Config& config) {
+  Encoder(const Scope& scope, const Config& config) : direction_(config.direction) {
     for (size_t i = 0; i < config.layers; ++i) {
       const Scope layer = scope / "layer" / i;
       layers_.push_back({{layer / "attention", config},
@@ -20,11 +21,20 @@ class Encoder {
   }
 
   Tensor operator()(Context& context, Tensor x, const Batch& batch,
-                    const RotaryTable* rotary = nullptr) const {
+                    std::optional<RotaryTable> rotary = {}) const {
+    Pattern pattern(batch, batch.input, direction_);
     context.trace_hidden_state(x);
-    for (const auto& [attend, feed_forward] : layers_) {
-      x = attend(context, x, batch, rotary);
-      x = feed_forward(context, x);
+    for (size_t i = 0; i < layers_.size(); ++i) {
+      const auto& [attend, feed_forward] = layers_[i];
+      const KeysValues offered =
+          after_past(context, pattern.keys, attend.offer(context, x, rotary), cached(batch.past, i));
+      if (batch.picked && i + 1 == layers_.size()) {
+        const std::vector<size_t> tokens = batch.input.locate(*batch.picked);
+        x = gather(context, x, tokens);
+        pattern = Pattern(batch, *batch.picked, direction_);
+        if (rotary) rotary = rotary->pick(tokens);
+      }
+      x = feed_forward(context, attend(context, x, offered, pattern, rotary));
       context.trace_hidden_state(x);
     }
     return x;
@@ -36,6 +46,7 @@ class Encoder {
     FeedForward feed_forward;
   };
   std::vector<Layer> layers_;
+  Direction direction_;
 };
 
 }  // namespace gyre

@@ -1,15 +1,18 @@
 #pragma once
 
+#include <optional>
 #include <utility>
 
 #include "layers/basic.h"
 #include "layers/config.h"
+#include "layers/keys_values.h"
 #include "ops/attention.h"
 #include "ops/rotary.h"
 
 namespace gyre {
 
-// norm(x + output(attention(x))). With a rotary table this is RoFormer's, and without it BERT's.
+// With a rotary table this is RoFormer's attention, and without one BERT's. Turning both queries
+// and keys makes each score depend on the distance between its two tokens alone.
 class SelfAttention {
  public:
   SelfAttention(const Scope& scope, const Config& config)
@@ -20,16 +23,19 @@ class SelfAttention {
         norm_(scope / "output.LayerNorm", config.width, config.norm_epsilon),
         config_(config) {}
 
-  Tensor operator()(Context& context, const Tensor& x, const Batch& batch,
-                    const RotaryTable* rotary) const {
-    Tensor q = query_(context, x), k = key_(context, x), v = value_(context, x);
-    if (rotary) {
-      // Turning both makes each score depend on the distance between its two tokens alone.
-      q = rotate(context, std::move(q), *rotary);
-      k = rotate(context, std::move(k), *rotary);
-      if (config_.rotary_value) v = rotate(context, std::move(v), *rotary);
-    }
-    const Tensor mixed = attention(context, q, k, v, batch, config_.heads, config_.causal);
+  KeysValues offer(Context& context, const Tensor& x, const std::optional<RotaryTable>& rotary) const {
+    Tensor k = key_(context, x), v = value_(context, x);
+    if (rotary) k = rotate(context, std::move(k), *rotary);
+    if (rotary && config_.rotary_value) v = rotate(context, std::move(v), *rotary);
+    return {k, v};
+  }
+
+  // norm(x + output(attention))
+  Tensor operator()(Context& context, const Tensor& x, const KeysValues& offered,
+                    const Pattern& pattern, const std::optional<RotaryTable>& rotary) const {
+    Tensor q = query_(context, x);
+    if (rotary) q = rotate(context, std::move(q), *rotary);
+    const Tensor mixed = attention(context, q, offered.k, offered.v, pattern, config_.heads);
     return norm_(context, output_(context, mixed, x));
   }
 

@@ -14,8 +14,10 @@ class Bert final : public Trunk {
         encoder_(scope / "encoder", config) {}
 
   Tensor operator()(Context& context, const Batch& batch) const override {
-    return encoder_(context, embeddings_(context, batch), batch);
+    return encoder_(context, embeddings_(context, batch.input), batch);
   }
+
+  const Parameter& words() const override { return embeddings_.words(); }
 
  private:
   Embeddings embeddings_;

@@ -22,11 +22,12 @@ class RoFormer final : public Trunk {
   }
 
   Tensor operator()(Context& context, const Batch& batch) const override {
-    Tensor x = embeddings_(context, batch);
+    Tensor x = embeddings_(context, batch.input);
     if (widen_) x = (*widen_)(context, x);
-    const RotaryTable rotary(context, rope_, batch);
-    return encoder_(context, std::move(x), batch, &rotary);
+    return encoder_(context, std::move(x), batch, RotaryTable(context, rope_, batch.input));
   }
+
+  const Parameter& words() const override { return embeddings_.words(); }
 
  private:
   Embeddings embeddings_;

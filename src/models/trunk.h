@@ -2,6 +2,7 @@
 
 #include "tensor/batch.h"
 #include "tensor/context.h"
+#include "tensor/parameter.h"
 
 namespace gyre {
 
@@ -14,6 +15,9 @@ class Trunk {
   virtual ~Trunk() = default;
 
   virtual Tensor operator()(Context& context, const Batch& batch) const = 0;
+
+  // The table of word embeddings, which a language head may share.
+  virtual const Parameter& words() const = 0;
 };
 
 }  // namespace gyre

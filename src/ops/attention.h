@@ -1,13 +1,21 @@
 #pragma once
 
-#include "tensor/batch.h"
+#include "ops/pattern.h"
 #include "tensor/context.h"
+#include "tensor/parameter.h"
 
 namespace gyre {
 
-// softmax(q k' / sqrt(head width)) v, for each head of each sequence. With `causal`, a token sees
-// only itself and those before it. Memory is linear in length unless the trace keeps attentions.
+// What XLNet adds to a score; see kernels::RelativeTerms.
+struct Relative {
+  Parameter content_bias, position_bias, segment_bias;
+  Parameter segments;  // the same segment's vector, then the other's
+  Distances distances;
+};
+
+// softmax(q k' / sqrt(head width)) v, for each head of each sequence. Memory is linear in length
+// unless the trace keeps attentions.
 Tensor attention(Context& context, const Tensor& q, const Tensor& k, const Tensor& v,
-                 const Batch& batch, size_t heads, bool causal);
+                 const Pattern& pattern, size_t heads, const Relative* relative = nullptr);
 
 }  // namespace gyre

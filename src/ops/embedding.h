@@ -9,7 +9,7 @@ namespace gyre {
 
 struct Lookup {
   const Parameter& table;
-  const std::vector<int>& rows;  // one for each token
+  std::vector<int> rows;  // one for each token
 };
 
 // For each token, the sum of its rows of the tables.

@@ -22,16 +22,10 @@ arma::fvec pool_one(const arma::subview_cols<float>& tokens, Pooling mode, size_
 
 }  // namespace
 
-Tensor select_tokens(Context& context, const Tensor& x, const std::vector<size_t>& tokens) {
-  Tensor y = context.tensor(x->n_rows, tokens.size());
-  context.for_each_token(y, [&](size_t i) { y->col(i) = x->col(tokens[i]); });
-  return y;
-}
-
-Tensor pool(Context& context, const Tensor& x, const Batch& batch, Pooling mode, size_t skip) {
-  Tensor y = context.tensor(x->n_rows, batch.sequences());
+Tensor pool(Context& context, const Tensor& x, const Sequences& sequences, Pooling mode, size_t skip) {
+  Tensor y = context.tensor(x->n_rows, sequences.count());
   context.for_each_token(y, [&](size_t i) {
-    const size_t first = batch.starts[i] + skip, end = batch.starts[i + 1];
+    const size_t first = sequences.start(i) + skip, end = sequences.start(i + 1);
     y->col(i).zeros();
     if (first < end) y->col(i) = pool_one(x->cols(first, end - 1), mode, skip + 1);
   });

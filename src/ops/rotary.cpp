@@ -6,13 +6,14 @@
 
 namespace gyre {
 
-RotaryTable::RotaryTable(Context& context, const RopeConfig& config, const Batch& batch) {
+RotaryTable::RotaryTable(Context& context, const RopeConfig& config, const Sequences& input) {
   std::vector<RopeAngles> angles;              // more than one only under dynamic scaling
   std::vector<std::pair<size_t, int>> wanted;  // each column's angles and position
   std::map<std::pair<size_t, int>, size_t> known;
-  for (size_t sequence = 0; sequence < batch.sequences(); ++sequence) {
-    const int* begin = batch.positions.data() + batch.starts[sequence];
-    const int* end = begin + batch.length(sequence);
+  const std::vector<int> positions = input.all(&Token::position);
+  for (size_t sequence = 0; sequence < input.count(); ++sequence) {
+    const int* begin = positions.data() + input.start(sequence);
+    const int* end = begin + input.length(sequence);
     if (begin == end) continue;
     // The sequence's own length, so that its neighbours in the batch have no say.
     const RopeAngles own(config, *std::max_element(begin, end) + 1.0);
@@ -34,6 +35,13 @@ RotaryTable::RotaryTable(Context& context, const RopeConfig& config, const Batch
       across[i] = static_cast<float>(i % 2 == 0 ? -sines[i / 2] : sines[i / 2]);
     }
   });
+}
+
+RotaryTable RotaryTable::pick(const std::vector<size_t>& tokens) const {
+  RotaryTable picked = *this;
+  picked.column_of_.clear();
+  for (const size_t token : tokens) picked.column_of_.push_back(column_of_[token]);
+  return picked;
 }
 
 Tensor rotate(Context& context, Tensor&& x, const RotaryTable& table) {

@@ -1,43 +1,75 @@
-// Sequences end to end, with no padding.
+// A model's input.
 #pragma once
 
-#include <cstddef>
+#include <algorithm>
+#include <optional>
 #include <vector>
+
+#include "tensor/tensor.h"
+#include "tensor/tokens.h"
 
 namespace gyre {
 
-using std::size_t;
+// Earlier tokens, which a batch's own may attend to. They count as segment 0.
+struct Past {
+  struct Span {
+    size_t first = 0, length = 0;  // columns of the tensors below; sequences may share them
+    int next_position = 0;         // the position after its last token
+  };
+  std::vector<Span> spans;  // one for each sequence, or none at all
+
+  // For each layer, either its inputs (XLNet's memory) or its finished keys and values.
+  std::vector<Tensor> inputs, keys, values;
+
+  Span span(size_t sequence) const { return spans.empty() ? Span() : spans[sequence]; }
+};
 
 struct Batch {
-  std::vector<int> ids, segments, positions;  // one for each token
-  std::vector<size_t> starts{0};              // where each sequence starts, and then the total
+  // Enough tokens to repay a sweep over the weights, and few enough to stay in cache.
+  static constexpr size_t kPartTokens = 2048;
 
-  size_t sequences() const { return starts.size() - 1; }
-  size_t tokens() const { return starts.back(); }
-  size_t length(size_t sequence) const { return starts[sequence + 1] - starts[sequence]; }
+  Sequences input;
+  // If given, the output has only these input tokens, and the last layer skips the others.
+  std::optional<Sequences> picked;
+  // If given, the output is XLNet's query stream at these places.
+  std::optional<Sequences> targets;
+  Past past;
+  std::vector<bool> reversed;  // the sequences that XLNet reads backwards; may be empty
 
-  std::vector<size_t> first_tokens() const { return {starts.begin(), starts.end() - 1}; }
+  const Sequences& output() const { return targets ? *targets : picked ? *picked : input; }
 
   // Sequences [first, last).
   Batch slice(size_t first, size_t last) const {
-    const auto cut = [&](const std::vector<int>& values) {
-      return std::vector<int>(values.data() + starts[first], values.data() + starts[last]);
+    const auto cut = [&](const Sequences& whole) {
+      Sequences part;
+      for (size_t i = first; i < last; ++i) part.append(whole.begin(i), whole.end(i));
+      return part;
     };
-    Batch part{cut(ids), cut(segments), cut(positions)};
-    for (size_t i = first; i < last; ++i) part.starts.push_back(part.tokens() + length(i));
+    Batch part{cut(input), {}, {}, {{}, past.inputs, past.keys, past.values}, {}};
+    if (picked) part.picked = cut(*picked);
+    if (targets) part.targets = cut(*targets);
+    for (size_t i = first; i < last; ++i) {
+      if (!past.spans.empty()) part.past.spans.push_back(past.spans[i]);
+      if (!reversed.empty()) part.reversed.push_back(reversed[i]);
+    }
     return part;
   }
 
-  // Calls run(part, first sequence) on slices that are large enough to repay a sweep over the
-  // weights, and small enough that memory does not grow with the number of sequences.
+  // Calls run(part, its first sequence), so that memory does not grow with the batch.
   template <class Run>
   void in_parts(const Run& run) const {
-    constexpr size_t kTokens = 2048;
-    for (size_t first = 0, last = 0; first < sequences(); first = last) {
-      ++last;
-      while (last < sequences() && starts[last + 1] - starts[first] <= kTokens) ++last;
+    for (size_t first = 0, last = 0; first < input.count(); first = last) {
+      size_t load = 0;
+      while (last < input.count() && (last == first || load + weight(last) <= kPartTokens)) {
+        load += weight(last++);
+      }
       run(slice(first, last), first);
     }
+  }
+
+  // A past token needs no layer computed, only its key and value held.
+  size_t weight(size_t sequence) const {
+    return std::max<size_t>(input.length(sequence), 1) + past.span(sequence).length / 4;
   }
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <vector>
 
 #include "base/team.h"
@@ -14,18 +15,28 @@ namespace gyre {
 // needs, which is all that keeps them alive.
 using Tape = std::vector<std::function<void()>>;
 
-// The inner values that the user asked to see, one tensor a layer.
+// The inner values that the caller wants to keep, one tensor a layer.
 struct Trace {
-  bool keeps_hidden_states = false, keeps_attentions = false;
-  std::vector<Tensor> hidden_states;
-  std::vector<Tensor> attentions;  // one column: by sequence, then head, then query, then key
+  bool keeps_hidden_states = false, keeps_attentions = false, keeps_keys = false;
+  std::vector<Tensor> hidden_states;  // the first layer's input too
+  std::vector<Tensor> query_states;   // the same for XLNet's query stream
+  std::vector<Tensor> attentions;     // one column: by sequence, then head, then query, then key
+  std::vector<Tensor> keys, values;   // each sequence's past ones, then its own
+
+  void clear() { *this = {keeps_hidden_states, keeps_attentions, keeps_keys, {}, {}, {}, {}, {}}; }
+};
+
+// XLNet's projected vectors of distances, from `nearest` up.
+struct Distances {
+  Tensor vectors;
+  int nearest = 0;
 };
 
 class Context {
   TensorPool pool_;  // first, so that it outlives the trace
 
  public:
-  explicit Context(Team& threads, Tape* recording = nullptr) : team(threads), tape(recording) {}
+  explicit Context(Team& threads, Tape* recording = nullptr) : team(threads), scratch(threads.size()), tape(recording) {}
 
   Tensor tensor(std::size_t features, std::size_t tokens) { return pool_.make(features, tokens); }
 
@@ -35,8 +46,9 @@ class Context {
     return !tape && x.use_count() == 1 ? x : tensor(x->n_rows, x->n_cols);
   }
 
-  void trace_hidden_state(const Tensor& x) {
-    if (trace.keeps_hidden_states) trace.hidden_states.push_back(x);
+  void trace_hidden_state(const Tensor& x, const Tensor& query = nullptr) {
+    if (trace.keeps_hidden_states && x) trace.hidden_states.push_back(x);
+    if (trace.keeps_hidden_states && query) trace.query_states.push_back(query);
   }
 
   // Runs body(token) for each column of `x`, on all threads.
@@ -49,9 +61,11 @@ class Context {
   }
 
   Team& team;
+  std::vector<Scratch> scratch;  // one for each member of the team
   const kernels::Kernels& kernels = kernels::chosen();
   Tape* const tape;  // null in inference
   Trace trace;
+  std::map<const float*, Distances> distances;  // by their weights, for the next batch to use again
 };
 
 }  // namespace gyre

@@ -64,7 +64,7 @@ test_that("bad configurations are named", {
     roformer(hidden_size = 36)
     roformer(num_hidden_layers = 1.5)
   })
-  expect_refused(bert(rotary_base = 10), "Unknown")
+  expect_refused(bert(rotary_base = 10), "field of RoFormer")
   expect_refused(roformer(FALSE, NULL, 3), "must have a name")
   expect_refused(roformer(hidden_act = "mish"), "hidden_act")
   expect_refused(roformer(hidden_size = NULL), "hidden_size")

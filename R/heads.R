@@ -1,0 +1,166 @@
+#' Heads
+#'
+#' A head turns a model's token vectors into logits. `head =` chooses one in
+#' [roformer()], [bert()] and [xlnet()], and [read_model()] takes the one that
+#' the checkpoint has. Asking for a head that a checkpoint lacks is an error.
+#'
+#' | head | `logits` in [forward()] | on text |
+#' | --- | --- | --- |
+#' | `"none"` | | [embed_text()], as with any head |
+#' | `"masked_lm"` (RoFormer, BERT) | batch x length x vocabulary |
+#'   [fill_mask()], [score_text()] |
+#' | `"causal_lm"` (RoFormer, BERT) | the same, for the next token |
+#'   [score_text()], [generate_text()] |
+#' | `"permutation_lm"` (XLNet) | batch x targets x vocabulary | all three |
+#' | `"sequence_classification"` | batch x labels | [predict()][predict.gyre_model] |
+#' | `"token_classification"` | batch x length x labels | `predict()` |
+#' | `"multiple_choice"` | batch x 1: a row for each candidate | `predict()` |
+#' | `"question_answering"` | batch x length x 2: start and end |
+#'   [answer_question()] |
+#'
+#' A head that reads a sequence's last token reads the last real one, never
+#' padding. XLNet's beam-search head for questions is not run: such a checkpoint
+#' opens with no head.
+#'
+#' # Configuration fields
+#'
+#' | field | default | meaning |
+#' | --- | --- | --- |
+#' | `num_labels` | 2 | classes, labels or numbers to predict |
+#' | `id2label` | `NULL` | their names, in the order of their ids |
+#' | `problem_type` | `NULL` | `"single_label_classification"`,
+#'   `"multi_label_classification"` or `"regression"`. `NULL` means the first,
+#'   or with one label the last |
+#' | `tie_word_embeddings` | `TRUE` | a language head reuses the word embeddings |
+#'
+#' @examples
+#' model <- bert(
+#'   vocab_size = 100, num_hidden_layers = 1,
+#'   head = "sequence_classification", id2label = c("bad", "fair", "good")
+#' )
+#' forward(model, c(1, 17, 5, 2))$logits
+#' @name gyre_heads
+NULL
+
+# The ends of transformers' class names.
+head_suffixes <- c(
+  none = "Model",
+  masked_lm = "ForMaskedLM",
+  causal_lm = "ForCausalLM",
+  permutation_lm = "LMHeadModel",
+  sequence_classification = "ForSequenceClassification",
+  token_classification = "ForTokenClassification",
+  question_answering = "ForQuestionAnswering",
+  multiple_choice = "ForMultipleChoice"
+)
+
+heads_of <- function(family) {
+  others <- if (family == "xlnet") c("masked_lm", "causal_lm") else "permutation_lm"
+  names(head_suffixes)[!names(head_suffixes) %in% others]
+}
+
+architecture_name <- function(family, head) {
+  prefix <- c(roformer = "RoFormer", bert = "Bert", xlnet = "XLNet")[[family]]
+  switch(name <- paste0(prefix, head_suffixes[[head]]),
+    BertForCausalLM = "BertLMHeadModel",
+    XLNetForQuestionAnswering = "XLNetForQuestionAnsweringSimple",
+    name
+  )
+}
+
+is_language_head <- function(head) {
+  endsWith(head, "_lm")
+}
+
+is_causal <- function(model) {
+  isTRUE(model$config$is_decoder) || identical(model$config$attn_type, "uni")
+}
+
+# The one language head that fits the model's attention.
+language_head <- function(model) {
+  if (model$family == "xlnet") {
+    "permutation_lm"
+  } else if (is_causal(model)) {
+    "causal_lm"
+  } else {
+    "masked_lm"
+  }
+}
+
+needs_pooler <- function(family, head) {
+  family == "bert" && head %in% c("sequence_classification", "multiple_choice")
+}
+
+head_defaults <- function(family, head) {
+  if (family == "xlnet" || head == "none") {
+    return(list())
+  }
+  list(
+    is_decoder = head == "causal_lm",
+    add_pooling_layer = needs_pooler(family, head)
+  )
+}
+
+labels_of <- function(model) {
+  config <- model$config
+  config$id2label %||% paste0("LABEL_", seq_len(config$num_labels) - 1L)
+}
+
+problem_type_of <- function(model) {
+  model$config$problem_type %||%
+    if (model$config$num_labels == 1) "regression" else "single_label_classification"
+}
+
+check_head <- function(model, call) {
+  head <- check_choice(model[["head"]], heads_of(model$family), "head", call)
+  field <- if (is_language_head(head) && head != language_head(model)) {
+    paste("is_decoder =", head == "causal_lm")
+  } else if (needs_pooler(model$family, head) && !model$config$add_pooling_layer) {
+    "add_pooling_layer = TRUE"
+  }
+  if (!is.null(field)) {
+    abort_gyre("model", "The {.val {head}} head needs {.code {field}}.", call = call)
+  }
+}
+
+# For a function that works with any of `heads`.
+require_head <- function(model, heads, call = caller_env()) {
+  if (!model$head %in% heads) {
+    heads <- cli::cli_vec(heads, list("vec-last" = " or ", "vec-sep2" = " or "))
+    abort_gyre("model", c(
+      "This needs a model whose head is {.val {heads}}.",
+      x = "The model's head is {.val {model$head}}.",
+      i = "See {.help gyre::gyre_heads}."
+    ), call = call)
+  }
+}
+
+# The names of the tensors that `head` adds to the model's trunk.
+head_tensors <- function(model, head) {
+  if (model$family != "xlnet") {
+    model$config$add_pooling_layer <- TRUE
+  }
+  names_with <- function(head) model_specs(replace(model, "head", head))$name
+  setdiff(names_with(head), names_with("none"))
+}
+
+# The head of a checkpoint that has these `tensors`. BERT's classifiers all have
+# the same names, so the class that wrote them has the first word.
+choose_head <- function(model, tensors, architectures, wanted, call) {
+  heads <- heads_of(model$family)[-1]
+  heads <- heads[!is_language_head(heads) | heads == language_head(model)]
+  share <- vapply(heads, \(x) mean(head_tensors(model, x) %in% tensors), 0)
+  named <- vapply(heads, architecture_name, "", family = model$family) %in%
+    architectures & share > 0
+  found <- if (any(named)) heads[named] else heads[share == 1]
+  if (is.null(wanted)) {
+    return(if (length(found) == 1) found else "none")
+  }
+  if (!check_choice(wanted, heads_of(model$family), "head", call) %in% c("none", found)) {
+    abort_gyre("model", c(
+      "The checkpoint has no {.val {wanted}} head.",
+      i = if (length(found) > 0) "It has {.val {found}}." else "It has none."
+    ), call = call)
+  }
+  wanted
+}

@@ -1,0 +1,29 @@
+# Texts are tokenized and run a slab at a time, so that memory does not grow
+# with their number.
+
+# Returns a list of work(rows, progress) for each slab, under a progress bar.
+# `texts` is a character vector, or a list of them side by side, and rows with
+# an NA are left out. progress(total) gives a function to call with each amount
+# of the slab's work that is done.
+in_slabs <- function(name, texts, work) {
+  frame <- environment()
+  columns <- if (is.list(texts)) texts else list(texts)
+  bytes <- Reduce(`+`, lapply(columns, nchar, "bytes", keepNA = TRUE), 1)
+  bar <- cli::cli_progress_bar(
+    name,
+    total = sum(bytes, na.rm = TRUE), auto_terminate = FALSE
+  )
+  lapply(text_slabs(bytes), function(rows) {
+    work(rows, function(total) {
+      share <- sum(bytes[rows]) / max(total, 1)
+      \(done) cli::cli_progress_update(done * share, id = bar, .envir = frame)
+    })
+  })
+}
+
+# Runs of row numbers with about 256 KB of text each, without the NAs.
+text_slabs <- function(bytes) {
+  rows <- which(!is.na(bytes), useNames = FALSE)
+  slab <- cumsum(bytes[rows] + 64) %/% 2^18
+  unname(split(unname(rows), match(slab, unique(slab))))
+}

@@ -1,0 +1,71 @@
+// One head's vectors, copied out of a tensor into the two layouts that attention's products read.
+#pragma once
+
+#include "kernels/product.h"
+
+namespace gyre::kernels {
+
+constexpr size_t kLine = kPanelWidth<float>;
+
+// A lane a token: panels of tokens, as deep as the head is wide.
+template <class V>
+struct HeadLanes {
+  HeadLanes(Scratch& scratch, size_t tokens, size_t head_width)
+      : width(head_width),
+        size(packed_size<float>(width, tokens)),
+        values(scratch.take(size)) {}
+
+  float* lane(size_t token) const { return values + packed_index<float>(width, 0, token); }
+  Lines<const float> from(size_t token) const { return {lane(token), kLine, width * kLine}; }
+  Lines<float> into(size_t token) const { return {lane(token), kLine, width * kLine}; }
+  void clear() const { std::fill_n(values, size, 0.0F); }
+
+  // (row + bias) * scale. The bias may be null.
+  void read(const float* rows, size_t stride, size_t tokens, const float* bias, float scale) const {
+    std::fill_n(values + size - width * kLine, width * kLine, 0.0F);
+    for (size_t token = 0; token < tokens; ++token, rows += stride) {
+      float* to = lane(token);
+      if (bias) {
+        for (size_t i = 0; i < width; ++i) to[i * kLine] = (rows[i] + bias[i]) * scale;
+      } else {
+        for (size_t i = 0; i < width; ++i) to[i * kLine] = rows[i] * scale;
+      }
+    }
+  }
+
+  size_t width, size;
+  float* values;
+};
+
+// A row a token, close together: in their tensor they lie far apart, and are read many times.
+template <class V>
+struct HeadRows {
+  // One line more than needed, as rows a power of two apart would compete for a few cache sets.
+  HeadRows(Scratch& scratch, size_t tokens, size_t head_width)
+      : width(head_width),
+        row(packed_size<float>(1, width) + kLine),
+        values(scratch.take(tokens * row)) {}
+
+  void read(const float* rows, size_t stride, size_t tokens) const {
+    float* to = values;
+    for (size_t token = 0; token < tokens; ++token, rows += stride, to += row) {
+      for (size_t i = 0; i < width; i += kLanes<V>) store(load<V>(rows + i, width - i), to + i);
+    }
+  }
+
+  size_t width, row;
+  float* values;
+};
+
+// One number for each token, padded to whole panels by repeating the last.
+template <class V>
+float* read_lanes(Scratch& scratch, const int* numbers, size_t tokens) {
+  const size_t count = packed_size<float>(1, tokens);
+  float* lanes = scratch.take(count);
+  for (size_t i = 0; numbers && i < count; ++i) {
+    lanes[i] = static_cast<float>(numbers[std::min(i, tokens - 1)]);
+  }
+  return lanes;
+}
+
+}  // namespace gyre::kernels

@@ -1,0 +1,113 @@
+// XLNet's position and segment terms of the score.
+#pragma once
+
+#include "kernels/sight.h"
+
+namespace gyre::kernels {
+
+// The distances that occur in a tile: `count` of them, from `nearest` up.
+struct DistanceRange {
+  int nearest;
+  size_t count;
+};
+
+template <class Isa>
+class RelativeScores {
+ public:
+  using V = typename Isa::Floats;
+
+  RelativeScores(const AttentionBlock& block, float scale, size_t tile_lanes, Scratch& scratch)
+      : block_(block),
+        terms_(*block.relative),
+        queries_(scratch, block.queries, block.width),
+        by_distance_(scratch.take(range({0, block.queries, 0, block.keys, nullptr, 0}).count * tile_lanes)),
+        segments_(read_lanes<V>(scratch, terms_.query_segments, block.queries)),
+        segment_gaps_(scratch.take(packed_size<float>(1, block.queries))) {
+    queries_.read(block.q, block.stride, block.queries, terms_.position_bias, scale);
+    if (terms_.query_segments) score_segments(scale);
+  }
+
+  void add(const ScoreTile& tile) const {
+    add_positions(tile);
+    if (terms_.query_segments) add_segments(tile);
+  }
+
+  DistanceRange range(const ScoreTile& tile) const {
+    const int *queries = terms_.query_positions, *keys = terms_.key_positions + tile.key;
+    const auto [low_query, high_query] =
+        std::minmax_element(queries + tile.first, queries + std::min(tile.last, block_.queries));
+    const auto [low_key, high_key] = std::minmax_element(keys, keys + tile.keys);
+    const int nearest = *low_query - *high_key;
+    return {nearest, static_cast<size_t>(*high_query - *low_key - nearest) + 1};
+  }
+
+  const float* distance_row(int distance) const {
+    return terms_.distances + distance * static_cast<std::ptrdiff_t>(block_.stride);
+  }
+
+  // Calls visit(score, cell) for each query and key, where `cell` is theirs in a table with a row
+  // for each distance in `range` and a lane for each query.
+  template <class Visit>
+  GYRE_INLINE void pair_up(const ScoreTile& tile, DistanceRange range, float* table,
+                           const Visit& visit) const {
+    const auto lanes = static_cast<std::ptrdiff_t>(tile.last - tile.first);
+    const size_t queries = std::min(tile.last, block_.queries) - tile.first;
+    std::ptrdiff_t cells[Isa::kTilePanels * kLine];
+    for (size_t i = 0; i < queries; ++i) {
+      cells[i] = (terms_.query_positions[tile.first + i] - range.nearest) * lanes + std::ptrdiff_t(i);
+    }
+    for (size_t j = 0; j < tile.keys; ++j) {
+      const std::ptrdiff_t back = terms_.key_positions[tile.key + j] * lanes;
+      float* scores = tile.scores + j * tile.row;
+      GYRE_PRAGMA(GCC unroll 4)
+      for (size_t i = 0; i < queries; ++i) visit(scores[i], table[cells[i] - back]);
+    }
+  }
+
+ private:
+  // Scores each query against every distance in the tile, then picks each key's.
+  void add_positions(const ScoreTile& tile) const {
+    const DistanceRange distances = range(tile);
+    const size_t lanes = tile.last - tile.first;
+    multiply<Isa, V>({distances.count, block_.width, lanes / kLine, distance_row(distances.nearest),
+                      block_.stride, 1, queries_.from(tile.first), {by_distance_, lanes, kLine},
+                      false});
+    pair_up(tile, distances, by_distance_, [](float& score, float cell) { score += cell; });
+  }
+
+  // A softmax ignores what all keys share, so only the gap between the two cases matters.
+  void score_segments(float scale) const {
+    std::fill_n(segment_gaps_, packed_size<float>(1, block_.queries), 0.0F);
+    for (size_t query = 0; query < block_.queries; ++query) {
+      const float* q = block_.q + query * block_.stride;
+      V sum{};
+      for (size_t i = 0; i < block_.width; i += kLanes<V>) {
+        const size_t left = block_.width - i;
+        sum = multiply_add(
+            load<V>(q + i, left) + load<V>(terms_.segment_bias + i, left),
+            load<V>(terms_.other_segment + i, left) - load<V>(terms_.same_segment + i, left), sum);
+      }
+      segment_gaps_[query] = sum_of_lanes(sum) * scale;
+    }
+  }
+
+  void add_segments(const ScoreTile& tile) const {
+    for (size_t i = tile.first; i < tile.last; i += kLanes<V>) {
+      const V segment = load<V>(segments_ + i), gap = load<V>(segment_gaps_ + i);
+      float* scores = tile.scores + (i - tile.first);
+      for (size_t j = 0; j < tile.keys; ++j, scores += tile.row) {
+        const auto other = static_cast<float>(terms_.key_segments[tile.key + j]);
+        store(load<V>(scores) + (segment == other ? V{} : gap), scores);
+      }
+    }
+  }
+
+  const AttentionBlock& block_;
+  const RelativeTerms& terms_;
+  const HeadLanes<V> queries_;
+  float* const by_distance_;
+  const float* const segments_;
+  float* const segment_gaps_;
+};
+
+}  // namespace gyre::kernels

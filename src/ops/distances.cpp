@@ -1,0 +1,57 @@
+#include "ops/distances.h"
+
+#include <algorithm>
+
+#include "blocks/rope_angles.h"
+#include "ops/linear.h"
+
+namespace gyre {
+
+DistanceTable::DistanceTable(std::initializer_list<const Pattern*> patterns, int clamp)
+    : clamp_(clamp) {
+  for (const Pattern* pattern : patterns) {
+    for (size_t i = 0; pattern && i < pattern->queries.count(); ++i) {
+      const int* keys = pattern->keys.positions.data();
+      const int* begin = keys + pattern->keys.starts[i];
+      const int* end = keys + pattern->keys.starts[i + 1];
+      if (begin == end) continue;
+      const auto [low, high] = std::minmax_element(begin, end);
+      for (size_t q = pattern->queries.start(i); q < pattern->queries.start(i + 1); ++q) {
+        nearest_ = std::min(nearest_, pattern->positions[q] - *high);
+        farthest_ = std::max(farthest_, pattern->positions[q] - *low);
+      }
+    }
+  }
+}
+
+Distances DistanceTable::project(Context& context, const Parameter& weight) {
+  constexpr size_t kMostKept = size_t{1} << 20U;  // values for each layer: 4 MB
+  Distances& kept = context.distances[weight.values];
+  if (kept.vectors && !waves_) {
+    const int farthest = kept.nearest + static_cast<int>(kept.vectors->n_cols) - 1;
+    if (kept.nearest <= nearest_ && farthest >= farthest_) return kept;
+    // With room to spare, or generation would come back here at every token.
+    nearest_ = std::min(kept.nearest, nearest_);
+    farthest_ = std::max(farthest, farthest_ + farthest_ / 4);
+  }
+  if (!waves_) waves_ = make_waves(context, weight.inputs);
+  Distances projected{linear(context, waves_, weight, {}), nearest_};
+  if (!context.tape && projected.vectors->n_elem <= kMostKept) kept = projected;
+  return projected;
+}
+
+// The frequencies are RoPE's.
+Tensor DistanceTable::make_waves(Context& context, size_t width) const {
+  const RopeAngles angles({width, 10000, {}}, 0);
+  Tensor waves = context.tensor(width, farthest_ - nearest_ + 1);
+  context.for_each_token(waves, [&](size_t column) {
+    const int distance = nearest_ + static_cast<int>(column);
+    arma::vec sines_then_cosines(width);
+    angles.at(clamp_ > 0 ? std::clamp(distance, -clamp_, clamp_) : distance,
+              sines_then_cosines.memptr() + width / 2, sines_then_cosines.memptr());
+    std::copy_n(sines_then_cosines.begin(), width, waves->colptr(column));
+  });
+  return waves;
+}
+
+}  // namespace gyre

@@ -1,0 +1,41 @@
+// A batch from R, and what it takes to run a model on it.
+#pragma once
+
+#include <cstdint>
+#include <list>
+#include <vector>
+
+#include "r_convert.h"
+
+namespace gyre {
+
+// `input` has been checked against the model. It has
+//   ids, type_ids, positions   one for each token
+//   lengths                    one for each sequence
+// and may have
+//   ranks                      one for each token
+//   picked or targets          list(places, lengths): tokens by their number in their sequence
+//   query_masks                a matrix for each sequence
+//   reversed                   a flag for each sequence
+//   memory                     list(states, lengths), each state batch x length x width
+//   preamble                   ids that become every sequence's memory
+class Run {
+ public:
+  Run(const Rcpp::List& r_model, const Rcpp::List& input, int threads);
+
+  const Model model;
+  Team team;
+  Context context;
+  Batch batch;
+
+ private:
+  void read_input(const Rcpp::List& input);
+  Sequences read_outputs(const Rcpp::List& input, const char* name);
+  const std::uint8_t* mask_row(const Rcpp::List& input, size_t sequence, int place, bool sees_itself);
+  void read_memory(const Rcpp::List& memory);
+  void read_preamble(const std::vector<int>& ids);
+
+  std::list<std::vector<std::uint8_t>> mask_rows_;
+};
+
+}  // namespace gyre

@@ -1,0 +1,21 @@
+#include "r_batch.h"
+#include "r_output.h"
+
+// The head's logits: a row for each sequence, or for each picked token if the head labels tokens.
+// Calls progress(tokens) after each part.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_logits(const Rcpp::List& model, const Rcpp::List& input,
+                               const Rcpp::Function& progress, int threads) {
+  using namespace gyre;
+  Run run(model, input, threads);
+  if (run.model.judges_sequences()) run.batch.picked = run.model.summary_tokens(run.batch.input);
+  const Head& head = run.model.head();
+  const Sequences& outputs = run.batch.output();
+  OutputArray result({outputs.tokens().size(), head.output().weight.outputs}, false, "The logits");
+  run.batch.in_parts([&](const Batch& part, size_t first) {
+    const Tensor logits = head(run.context, run.model.encode(run.context, part));
+    result.write(run.team, *logits, consecutive(outputs.start(first), logits->n_cols).data());
+    progress(part.input.tokens().size());
+  });
+  return result.array();
+}

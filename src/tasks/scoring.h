@@ -1,0 +1,23 @@
+// The log-probabilities of a text's own tokens.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "models/model.h"
+
+namespace gyre {
+
+enum class Scoring {
+  masked,         // each token from all the others, with the mask token in its place
+  causal,         // each token from the output of the one before it
+  ordered,        // XLNet in one pass: every token sees only lower ranks
+  bidirectional,  // XLNet, a pass for each token: the lower ranks all see each other
+};
+
+// One value for each token of positive rank, in the order of the input. The others are context.
+// Calls progress(n) when n more are done.
+std::vector<double> score(Context& context, const Model& model, const Batch& text, Scoring method,
+                          int mask_id, const std::function<void(size_t)>& progress);
+
+}  // namespace gyre
