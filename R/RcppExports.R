@@ -105,6 +105,10 @@ cpp_learn_codes <- function(facts) {
     invisible(.Call(`_gyre_cpp_learn_codes`, facts))
 }
 
+cpp_index_torch_file <- function(path) {
+    .Call(`_gyre_cpp_index_torch_file`, path)
+}
+
 cpp_parameter_specs <- function(model) {
     .Call(`_gyre_cpp_parameter_specs`, model)
 }
@@ -131,5 +135,9 @@ cpp_is_packed <- function(table, weights) {
 
 cpp_weight_bytes <- function(weight) {
     .Call(`_gyre_cpp_weight_bytes`, weight)
+}
+
+cpp_renew_weight <- function(weight) {
+    .Call(`_gyre_cpp_renew_weight`, weight)
 }
 

@@ -1,16 +1,23 @@
 # The tensors of a checkpoint, under the names that the layers use.
 
-# `files` is as with_files() gives it.
+# `files` is as with_files() gives it. Only the first format found is fetched.
 index_checkpoint <- function(files, call) {
-  found <- files$first_of(c("model.safetensors", "model.safetensors.index.json"))
+  found <- files$first_of(c(
+    "model.safetensors", "model.safetensors.index.json",
+    "pytorch_model.bin", "pytorch_model.bin.index.json"
+  ))
   if (is.null(found)) {
     abort_gyre("file", c(
-      "{.val {files$label}} has no {.file model.safetensors}.",
-      i = "gyre reads weights in the safetensors format."
+      "{.val {files$label}} has no {.file model.safetensors} or
+       {.file pytorch_model.bin}.",
+      i = "gyre reads weights in these two formats, whole or in shards."
     ), call = call)
   }
-  parts <- if (endsWith(found, ".json")) shard_names(files, found, call) else found
-  bind_rows(lapply(parts, \(x) index_safetensors(files$require(x), call)))
+  is_torch <- startsWith(found, "pytorch_model")
+  index_file <- if (is_torch) index_torch_file else index_safetensors
+  parts <- found
+  if (endsWith(found, ".json")) parts <- shard_names(files, found, call)
+  bind_rows(lapply(parts, \(x) index_file(files$require(x), call)))
 }
 
 shard_names <- function(files, index_file, call) {

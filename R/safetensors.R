@@ -6,7 +6,7 @@ dtype_sizes <- c(
   BF16 = 2, I32 = 4, U32 = 4, F32 = 4, I64 = 8, U64 = 8, F64 = 8
 )
 
-# Each tensor's `name`, `shape`, `dtype`, `path` and `offset`.
+# Each tensor's `name`, `shape`, `strides`, `dtype`, `path` and `offset`.
 index_safetensors <- function(path, call) {
   damaged <- function(reason) {
     abort_gyre("file", c(
@@ -28,9 +28,11 @@ index_safetensors <- function(path, call) {
   if (any(c(begin[in_order], data_size) != c(0, end[in_order]))) {
     damaged("Its tensors do not fill it exactly. It may have been cut short.")
   }
+  shape <- lapply(unname(entries), \(x) as.double(unlist(x$shape)))
   list(
     name = as.character(names(entries)),
-    shape = lapply(unname(entries), \(x) as.double(unlist(x$shape))),
+    shape = shape,
+    strides = lapply(shape, \(x) rev(cumprod(c(1, rev(x))))[-1]),
     dtype = vapply(unname(entries), `[[`, "", "dtype"),
     path = rep(path, length(entries)),
     offset = header$size + begin
@@ -38,13 +40,10 @@ index_safetensors <- function(path, call) {
 }
 
 read_safetensors_header <- function(path, damaged, call) {
-  check_readable(path, call)
+  check_weight_file(path, damaged, call)
   connection <- file(path, "rb", raw = TRUE)
   on.exit(close(connection))
   start <- readBin(connection, "raw", 8)
-  if (identical(start, charToRaw("version "))) {
-    damaged("It is a Git LFS pointer. Run `git lfs pull` in its folder.")
-  }
   size <- sum(as.double(start) * 256^(seq_along(start) - 1))
   if (size > min(1e8, file.size(path) - 8)) {
     damaged("Its header is longer than the file, or than 100 MB.")
@@ -61,6 +60,14 @@ read_safetensors_header <- function(path, damaged, call) {
     damaged("Its header names a tensor twice.")
   }
   list(entries = entries, size = 8 + size)
+}
+
+# For a weight file of any format.
+check_weight_file <- function(path, damaged, call) {
+  check_readable(path, call)
+  if (identical(readBin(path, "raw", 8), charToRaw("version "))) {
+    damaged("It is a Git LFS pointer. Run `git lfs pull` in its folder.")
+  }
 }
 
 is_tensor_entry <- function(entry) {

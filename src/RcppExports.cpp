@@ -333,6 +333,16 @@ BEGIN_RCPP
     return R_NilValue;
 END_RCPP
 }
+// cpp_index_torch_file
+Rcpp::List cpp_index_torch_file(const std::string& path);
+RcppExport SEXP _gyre_cpp_index_torch_file(SEXP pathSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type path(pathSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_index_torch_file(path));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_parameter_specs
 Rcpp::List cpp_parameter_specs(const Rcpp::List& model);
 RcppExport SEXP _gyre_cpp_parameter_specs(SEXP modelSEXP) {
@@ -412,6 +422,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_renew_weight
+SEXP cpp_renew_weight(SEXP weight);
+RcppExport SEXP _gyre_cpp_renew_weight(SEXP weightSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type weight(weightSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_renew_weight(weight));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_gyre_cpp_first_non_finite", (DL_FUNC) &_gyre_cpp_first_non_finite, 2},
@@ -440,6 +460,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gyre_cpp_tokenize", (DL_FUNC) &_gyre_cpp_tokenize, 4},
     {"_gyre_cpp_missing_codes", (DL_FUNC) &_gyre_cpp_missing_codes, 1},
     {"_gyre_cpp_learn_codes", (DL_FUNC) &_gyre_cpp_learn_codes, 1},
+    {"_gyre_cpp_index_torch_file", (DL_FUNC) &_gyre_cpp_index_torch_file, 1},
     {"_gyre_cpp_parameter_specs", (DL_FUNC) &_gyre_cpp_parameter_specs, 1},
     {"_gyre_cpp_dense_specs", (DL_FUNC) &_gyre_cpp_dense_specs, 2},
     {"_gyre_cpp_random_weights", (DL_FUNC) &_gyre_cpp_random_weights, 4},
@@ -447,6 +468,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gyre_cpp_pack_weights", (DL_FUNC) &_gyre_cpp_pack_weights, 3},
     {"_gyre_cpp_is_packed", (DL_FUNC) &_gyre_cpp_is_packed, 2},
     {"_gyre_cpp_weight_bytes", (DL_FUNC) &_gyre_cpp_weight_bytes, 1},
+    {"_gyre_cpp_renew_weight", (DL_FUNC) &_gyre_cpp_renew_weight, 1},
     {NULL, NULL, 0}
 };
 

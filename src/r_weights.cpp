@@ -1,6 +1,6 @@
 // Making weights: at random, from files, and from R's arrays.
 #include "base/buffer.h"
-#include "io/stored_tensor.h"
+#include "io/row_reader.h"
 #include "r_convert.h"
 #include "r_weight_view.h"
 #include "tensor/fill.h"
@@ -65,20 +65,25 @@ Rcpp::List cpp_random_weights(const Rcpp::List& table, double seed, double sd, i
                            threads);
 }
 
-// `index` has the `path`, `offset` and `dtype` of each spec's tensor.
+// `index` has the `path`, `offset`, `dtype` and `strides` of each spec's tensor.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_read_weights(const Rcpp::List& table, const Rcpp::List& index, int threads) {
   const auto specs = gyre::as_specs(table);
   const std::vector<std::string> path = index["path"], dtype = index["dtype"];
   const std::vector<double> offset = index["offset"];
+  const std::vector<std::vector<double>> strides = index["strides"];
   std::vector<gyre::StoredTensor> tensors;
   for (size_t i = 0; i < specs.size(); ++i) {
+    std::vector<gyre::StoredAxis> axes;
+    for (const size_t extent : specs[i].layout.shape) {
+      axes.push_back({extent, static_cast<size_t>(strides[i].at(axes.size()))});
+    }
     tensors.push_back(
-        {path[i], static_cast<std::uint64_t>(offset[i]), gyre::as_stored_type(dtype[i])});
+        {path[i], static_cast<std::uint64_t>(offset[i]), gyre::as_stored_type(dtype[i]), axes});
   }
+  gyre::RowReader reader(std::move(tensors));
   const auto supply = [&](size_t which, size_t first, size_t last, float* rows) {
-    const size_t width = specs[which].layout.columns();
-    tensors[which].read(first * width, (last - first) * width, rows);
+    reader.read(which, first, last, rows);
   };
   return gyre::new_weights(specs, supply, threads);
 }

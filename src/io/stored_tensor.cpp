@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <fstream>
-#include <vector>
 
 #include "base/error.h"
 
@@ -27,36 +25,38 @@ float from_f16(std::uint16_t bits) {
   return from_bits(sign | rest << 13U) * 0x1p112F;
 }
 
+}  // namespace
+
+TensorFile::TensorFile(const StoredTensor& tensor)
+    : tensor_(tensor), file_(tensor.path, std::ios::binary) {}
+
 template <class T>
-void read_values(const StoredTensor& tensor, std::size_t first, std::size_t count, T* values) {
-  std::ifstream file(tensor.path, std::ios::binary);
-  file.seekg(static_cast<std::streamoff>(tensor.offset + first * sizeof(T)));
-  if (!file.read(reinterpret_cast<char*>(values),
-                 static_cast<std::streamsize>(count * sizeof(T)))) {
-    fail<FileError>("Cannot read a whole tensor from '", tensor.path, "'.");
+void TensorFile::read_values(std::size_t first, std::size_t count, T* values) {
+  file_.seekg(static_cast<std::streamoff>(tensor_.offset + first * sizeof(T)));
+  if (!file_.read(reinterpret_cast<char*>(values),
+                  static_cast<std::streamsize>(count * sizeof(T)))) {
+    fail<FileError>("Cannot read a whole tensor from '", tensor_.path, "'.");
   }
 }
 
 template <class T, class Convert>
-void read_converted(const StoredTensor& tensor, std::size_t first, std::size_t count, float* values,
-                    Convert convert) {
+void TensorFile::read_converted(std::size_t first, std::size_t count, float* values,
+                                Convert convert) {
   std::vector<T> stored(count);
-  read_values(tensor, first, count, stored.data());
+  read_values(first, count, stored.data());
   std::transform(stored.begin(), stored.end(), values, convert);
 }
 
-}  // namespace
-
-void StoredTensor::read(std::size_t first, std::size_t count, float* values) const {
-  switch (type) {
+void TensorFile::read(std::size_t first, std::size_t count, float* values) {
+  switch (tensor_.type) {
     case StoredType::f32:
-      return read_values(*this, first, count, values);
+      return read_values(first, count, values);
     case StoredType::f16:
-      return read_converted<std::uint16_t>(*this, first, count, values, from_f16);
+      return read_converted<std::uint16_t>(first, count, values, from_f16);
     case StoredType::bf16:
-      return read_converted<std::uint16_t>(*this, first, count, values, from_bf16);
+      return read_converted<std::uint16_t>(first, count, values, from_bf16);
     case StoredType::f64:
-      return read_converted<double>(*this, first, count, values,
+      return read_converted<double>(first, count, values,
                                     [](double value) { return static_cast<float>(value); });
   }
 }
