@@ -25,7 +25,10 @@ shard_names <- function(files, index_file, call) {
   map <- read_json(path, call)[["weight_map"]]
   if (!is.list(map) || length(map) == 0 ||
     !all(vapply(map, rlang::is_string, TRUE))) {
-    abort_gyre("file", "{.file {path}} has no {.field weight_map}.", call = call)
+    abort_gyre(
+      "file", "{.file {path}} has no {.field weight_map}.",
+      call = call
+    )
   }
   unique(unlist(map, use.names = FALSE))
 }

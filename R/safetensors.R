@@ -70,16 +70,19 @@ check_weight_file <- function(path, damaged, call) {
   }
 }
 
-is_tensor_entry <- function(entry) {
+are_stored_sizes <- function(x) {
   is_size <- function(x) is_number(x) && x >= 0 && x < 2^53 && x == trunc(x)
-  are_sizes <- function(x) is.list(x) && all(vapply(x, is_size, TRUE))
+  is.list(x) && all(vapply(x, is_size, TRUE))
+}
+
+is_tensor_entry <- function(entry) {
   if (!is.list(entry)) {
     return(FALSE)
   }
   shape <- entry[["shape"]]
   range <- entry[["data_offsets"]]
   rlang::is_string(entry[["dtype"]], names(dtype_sizes)) &&
-    are_sizes(shape) && are_sizes(range) && length(range) == 2 &&
+    are_stored_sizes(shape) && are_stored_sizes(range) && length(range) == 2 &&
     isTRUE(range[[2]] - range[[1]] ==
       prod(unlist(shape)) * dtype_sizes[[entry$dtype]])
 }

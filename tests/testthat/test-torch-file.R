@@ -10,7 +10,8 @@ bytes_of <- function(name) {
 read_arrays <- function(index) {
   index <- take_rows(index, grep("F", index$dtype))
   specs <- bind_rows(Map(plain_specs, index$name, index$shape))
-  lapply(read_weights(index, specs, NULL), \(x) as.array(x + 0))
+  weights <- rlang::set_names(read_weights(index, specs, NULL), index$name)
+  lapply(weights, \(x) as.array(x + 0))
 }
 
 index_bytes <- function(bytes) {
