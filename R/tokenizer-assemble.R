@@ -1,34 +1,5 @@
 # From what the files say to a tokenizer.
 
-assemble_bert_tokenizer <- function(pieces, config, jieba) {
-  defaults <- parse_named_tokens(list(
-    unk_token = "[UNK]", sep_token = "[SEP]", pad_token = "[PAD]",
-    cls_token = "[CLS]", mask_token = "[MASK]"
-  ))
-  config$named <- replace(defaults, names(config$named), config$named)
-  needed <- function(role) {
-    check_string(config$named[[role]]$content, paste0(role, "_token"), NULL)
-  }
-  parts <- bert_parts(config$normalizer, jieba)
-  parts <- c(parts, list(pieces = pieces, unknown = needed("unk")))
-  tokenizer <- assemble_tokenizer(parts, config)
-  id <- function(role) token_id(needed(role), tokenizer$vocab)
-  tokenizer$template <- bert_template(id("cls"), id("sep"))
-  tokenizer
-}
-
-# What transformers' classes fix, whatever tokenizer.json says.
-bert_parts <- function(normalizer, jieba) {
-  normalizer$handle_chinese_chars <- normalizer$handle_chinese_chars && !jieba
-  list(
-    normalizer = normalizer,
-    pre_tokenizer = list(type = if (jieba) "Jieba" else "BertPreTokenizer"),
-    prefix = "##",
-    max_word_length = 100L,
-    decoder = list(type = "WordPiece", prefix = "##", cleanup = TRUE)
-  )
-}
-
 # `parts` is shaped like the result of `parse_tokenizer_json()`.
 assemble_tokenizer <- function(parts, config) {
   named <- drop_null(config$named)
@@ -46,6 +17,14 @@ assemble_tokenizer <- function(parts, config) {
     decoder = parts$decoder,
     max_length = config$max_length
   )
+}
+
+# `defaults` are tokens by role, for the roles that no file speaks of.
+with_default_roles <- function(config, defaults) {
+  names(defaults) <- paste0(names(defaults), "_token")
+  named <- parse_named_tokens(as.list(defaults))
+  config$named <- replace(named, names(config$named), config$named)
+  config
 }
 
 # A special token that is listed keeps the flags that the list gives it.

@@ -5,8 +5,8 @@ bert_tokenizer_classes <- paste0(
   "Tokenizer"
 )
 
-# "bert" and "jieba" build their own pipeline around the vocabulary, from
-# tokenizer_config.json. "json" is the pipeline in tokenizer.json.
+# "json" is the pipeline in tokenizer.json as it stands. The other recipes have
+# default special tokens, and heed the settings in tokenizer_config.json.
 class_recipe <- function(class) {
   name <- sub("Fast$", "", class)
   if (name %in% bert_tokenizer_classes) {
@@ -33,15 +33,17 @@ parse_tokenizer_config <- function(json) {
   decoder <- json[["added_tokens_decoder"]]
   c(parse_special_tokens(json), list(
     recipe = parse_recipe(json),
-    normalizer = parse_bert_normalizer(list(
-      clean_text = TRUE,
-      handle_chinese_chars = flag_field(json, "tokenize_chinese_chars", TRUE),
-      strip_accents = json[["strip_accents"]],
-      lowercase = flag_field(json, "do_lower_case", TRUE)
+    normalizer = parse_stated_flags(json, c(
+      handle_chinese_chars = "tokenize_chinese_chars",
+      strip_accents = "strip_accents", lowercase = "do_lower_case"
     )),
     added = if (!is.null(decoder)) parse_added_tokens_decoder(decoder),
     max_length = parse_max_length(json)
   ))
+}
+
+parse_stated_flags <- function(json, fields) {
+  lapply(fields[fields %in% names(drop_null(json))], flag_field, x = json)
 }
 
 parse_special_tokens <- function(json) {

@@ -9,11 +9,14 @@ tokenizer_files <- c(
 #'
 #' @section Files:
 #' The folder needs `tokenizer.json` or `vocab.txt`; with both, the first is
-#' used. Where files disagree, gyre follows `AutoTokenizer` in transformers:
+#' used.
 #'
-#' * With BERT's tokenizer class, `do_lower_case` (by default true),
-#'   `strip_accents` and `tokenize_chinese_chars` come from
-#'   `tokenizer_config.json`, whatever `tokenizer.json` says.
+#' * With BERT's tokenizer class, `do_lower_case`, `strip_accents` and
+#'   `tokenize_chinese_chars` in `tokenizer_config.json` come first. Where that
+#'   file is silent, gyre follows `tokenizer.json`, whereas transformers 5 would
+#'   use the class's defaults and lower the case.
+#' * If no file speaks of case, text is lower-cased unless over 1% of the
+#'   vocabulary is capitalised words.
 #' * With the class `PreTrainedTokenizerFast`, or when no file names a class or
 #'   a model type, `tokenizer.json` is followed as it stands.
 #' * `special_tokens_map.json` and `added_tokens.json` count only if
@@ -69,7 +72,7 @@ read_tokenizer_folder <- function(folder, call = caller_env()) {
     if (recipe == "json" && has_json) {
       assemble_tokenizer(json, config)
     } else {
-      assemble_bert_tokenizer(pieces, config, jieba = recipe == "jieba")
+      assemble_bert_tokenizer(pieces, json, config, recipe == "jieba")
     }
   ))
 }

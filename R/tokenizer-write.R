@@ -100,7 +100,7 @@ tokenizer_class <- function(x) {
     return("PreTrainedTokenizerFast")
   }
   id <- function(role) token_id(x$special_tokens[role], x$vocab)
-  bert <- bert_parts(x$normalizer, jieba = FALSE)
+  bert <- bert_parts(character())
   settings <- c("prefix", "max_word_length")
   same <- identical(x$subwords[settings], bert[settings]) &&
     identical(x$subwords$unknown_id, id("unk")) &&

@@ -21,11 +21,14 @@ Reads the WordPiece tokenizer in a Hugging Face folder, without the model.
 \section{Files}{
 
 The folder needs \code{tokenizer.json} or \code{vocab.txt}; with both, the first is
-used. Where files disagree, gyre follows \code{AutoTokenizer} in transformers:
+used.
 \itemize{
-\item With BERT's tokenizer class, \code{do_lower_case} (by default true),
-\code{strip_accents} and \code{tokenize_chinese_chars} come from
-\code{tokenizer_config.json}, whatever \code{tokenizer.json} says.
+\item With BERT's tokenizer class, \code{do_lower_case}, \code{strip_accents} and
+\code{tokenize_chinese_chars} in \code{tokenizer_config.json} come first. Where that
+file is silent, gyre follows \code{tokenizer.json}, whereas transformers 5 would
+use the class's defaults and lower the case.
+\item If no file speaks of case, text is lower-cased unless over 1\% of the
+vocabulary is capitalised words.
 \item With the class \code{PreTrainedTokenizerFast}, or when no file names a class or
 a model type, \code{tokenizer.json} is followed as it stands.
 \item \code{special_tokens_map.json} and \code{added_tokens.json} count only if

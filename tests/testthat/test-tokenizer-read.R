@@ -19,7 +19,7 @@ test_that("a folder gives one value, or NULL if it has no vocabulary", {
 })
 
 test_that("tokenizer.json beats vocab.txt, and alone is taken as it stands", {
-  files <- case_files("the class's defaults beat tokenizer.json")
+  files <- case_files("tokenizer.json beats the class's defaults")
   expect_identical(folder_tokenizer(files, "[UNK]")$vocab, fixture_pieces())
   alone <- folder_tokenizer(files["tokenizer.json"], vocab = NULL)
   expect_identical(tokens_of(alone, "The turn"), c("The", "[UNK]"))
