@@ -93,8 +93,8 @@ cpp_compile_tokenizer <- function(settings) {
     .Call(`_gyre_cpp_compile_tokenizer`, settings)
 }
 
-cpp_tokenize <- function(compiled, text, offsets, threads) {
-    .Call(`_gyre_cpp_tokenize`, compiled, text, offsets, threads)
+cpp_tokenize <- function(compiled, text, offsets, threads, segment) {
+    .Call(`_gyre_cpp_tokenize`, compiled, text, offsets, threads, segment)
 }
 
 cpp_missing_codes <- function(text) {

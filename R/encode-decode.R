@@ -24,15 +24,26 @@
 #' @export
 decode_ids <- function(model, ids, special_tokens = TRUE) {
   call <- rlang::current_env()
-  tokenizer <- prepare_tokenizer(tokenizer_of(model, call), call)$tokenizer
-  rows <- id_rows(ids, length(tokenizer$vocab))
+  join_tokens(tokenizer_of(model, call), ids, special_tokens, FALSE, call)
+}
+
+# As decode_ids(), for tokens that follow a prompt: the text to append to it.
+decode_continuation <- function(tokenizer, ids, special_tokens = TRUE,
+                                call = caller_env()) {
+  join_tokens(tokenizer, ids, special_tokens, TRUE, call)
+}
+
+join_tokens <- function(tokenizer, ids, special_tokens, continuing, call) {
+  tokenizer <- prepare_tokenizer(tokenizer, call)$tokenizer
+  rows <- id_rows(ids, length(tokenizer$vocab), call)
   flat <- as.integer(unlist(rows, use.names = FALSE))
   row <- rep.int(seq_along(rows), lengths(rows))
   added <- tokenizer$added_tokens
-  hidden <- if (!check_flag(special_tokens)) added$id[added$special]
+  hidden <- if (!check_flag(special_tokens, call = call)) added$id[added$special]
   row <- row[!flat %in% hidden]
   tokens <- tokenizer$vocab[flat[!flat %in% hidden] + 1L]
-  pieces <- spell_tokens(tokenizer$decoder, tokens, first = !duplicated(row))
+  first <- !duplicated(row) & !continuing
+  pieces <- spell_tokens(tokenizer$decoder, tokens, first)
   missing <- vapply(rows, is.null, NA)
   by_text <- cut_by_text(tabulate(row, length(rows)), missing, names(rows))
   replace(vapply(by_text(pieces), paste, "", collapse = ""), missing, NA)
@@ -61,10 +72,25 @@ id_rows <- function(ids, size, call = caller_env()) {
 
 # Each token as it appears in the text, with the space before it.
 spell_tokens <- function(decoder, tokens, first) {
-  spelt <- paste0(c(" ", "")[first + 1L], tokens)
-  if (is.null(decoder)) {
-    return(spelt)
-  }
+  switch(decoder$type %||% "none",
+    none = space_tokens(tokens, first),
+    WordPiece = spell_wordpiece(decoder, tokens, first),
+    Metaspace = spell_metaspace(decoder, tokens, first)
+  )
+}
+
+space_tokens <- function(tokens, first) {
+  paste0(c(" ", "")[first + 1L], tokens)
+}
+
+spell_metaspace <- function(decoder, tokens, first) {
+  added <- first & decoder$prepend_scheme != "never"
+  tokens[added] <- gsub(decoder$replacement, "", tokens[added], fixed = TRUE)
+  gsub(decoder$replacement, " ", tokens, fixed = TRUE)
+}
+
+spell_wordpiece <- function(decoder, tokens, first) {
+  spelt <- space_tokens(tokens, first)
   continues <- !first & startsWith(tokens, decoder$prefix)
   spelt[continues] <- substring(tokens[continues], nchar(decoder$prefix) + 1L)
   if (decoder$cleanup) {

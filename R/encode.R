@@ -8,6 +8,12 @@
 #' text, such as `[MASK]`, becomes that token. Letter case follows the Unicode
 #' version of stringi.
 #'
+#' XLNet's tokens hold the space before a word, but their offsets leave it out.
+#' A token that is only that space gets an empty span, where the rest of its
+#' word starts: `end` is `start - 1`, and [substring()] gives `""`. Control
+#' characters that start a text do not shift the offsets, as they do in
+#' Hugging Face's Unigram tokenizers.
+#'
 #' @param model A model that has a tokenizer, or a tokenizer from
 #'   [read_tokenizer()].
 #' @param text A character vector or a factor, in any marked encoding. In a C
@@ -25,13 +31,14 @@
 #'   | element | value |
 #'   | --- | --- |
 #'   | `input_ids` | the id, from 0 |
-#'   | `token_type_ids` | the segment: for BERT, 0 in `text`, 1 in `text_pair` |
+#'   | `token_type_ids` | 0 in `text`, 1 in `text_pair`; 2 for XLNet's `<cls>` |
 #'   | `tokens` | the token as the vocabulary spells it |
 #'   | `start`, `end` | `substring(text, start, end)` is the token's source |
-#'   | `word` | the word's number, from 1; a punctuation mark is a word |
+#'   | `word` | the word's number, from 1 |
 #'
 #'   `start`, `end` and `word` are `NA` for the special tokens that were added,
-#'   and count afresh in `text_pair`.
+#'   and count afresh in `text_pair`. For BERT a punctuation mark is a word;
+#'   for XLNet only white space and special tokens part words.
 #' @seealso [decode_ids()]
 #' @examples
 #' folder <- tempfile()
@@ -116,14 +123,8 @@ tokenize <- function(tokenizer, text, offsets = FALSE, call = caller_env()) {
 
 tokenize_utf8 <- function(text, tokenizer, offsets, call) {
   prepared <- prepare_tokenizer(tokenizer, call)
-  if (needs_segmenter(prepared$tokenizer)) {
-    abort_gyre("unsupported", c(
-      "This tokenizer cuts Chinese into words with jieba, which gyre lacks.",
-      x = "Without it, the ids would not be those the model was trained on.",
-      i = "Use a character-level model, or give token ids to {.fn forward}."
-    ), call = call)
-  }
+  segment <- native_segmenter(prepared$tokenizer, call)
   threads <- thread_count(call)
   learn_characters(text)
-  native(cpp_tokenize(prepared$compiled, text, offsets, threads), call)
+  native(cpp_tokenize(prepared$compiled, text, offsets, threads, segment), call)
 }

@@ -21,10 +21,17 @@ character_classes <- c(
     r"([[[\p{Mn}&\p{Age=8.0}][\u1734\U0001171E]])",
     r"(-[\u1885\u1886\uA9BD\U000111C9]])"
   ),
+  mark = r"([\p{M}&\p{Age=9.0}])",
   word_part = r"([\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\p{Join_Control}])",
   decomposable = r"([\p{NFD_Quick_Check=No}&\p{Age=9.0}])",
+  has_compatible = r"([\p{NFKD_Quick_Check=No}&\p{Age=9.0}])",
   combining = r"([\P{ccc=0}&\p{Age=9.0}])",
   capital = r"(\p{Changes_When_Lowercased})"
+)
+
+grapheme_roles <- c(
+  r"([\p{GCB=Control}\r\n])", r"(\p{GCB=Extend})", r"(\p{GCB=ZWJ})",
+  r"(\p{GCB=SpacingMark})", r"(\p{GCB=Prepend})", r"(\p{Extended_Pictographic})"
 )
 
 # The columns that `CharFacts` in src/text/unicode.h describes.
@@ -39,8 +46,20 @@ unicode_facts <- function(codes) {
     code = codes,
     combining_class = only(which(is$combining), combining_class, 0L),
     decomposed = only(which(is$decomposable), stringi::stri_trans_nfd, ""),
+    compatible = only(which(is$has_compatible), stringi::stri_trans_nfkd, ""),
+    grapheme = grapheme_role(guarded),
     lowercase = only(which(is$capital), lower_case, "")
   ))
+}
+
+# A place in `grapheme_roles`, or 0.
+grapheme_role <- function(chars) {
+  roles <- integer(length(chars))
+  for (role in seq_along(grapheme_roles)) {
+    members <- stringi::stri_detect_charclass(chars, grapheme_roles[[role]])
+    roles[which(members)] <- role
+  }
+  roles
 }
 
 # In the user's locale, "I" might become a dotless i.
@@ -57,4 +76,17 @@ combining_class <- function(marks) {
     classes[stringi::stri_detect_charclass(marks, pattern)] <- class
   }
   classes
+}
+
+# The code points `first` and `second` that NFC joins into `both`.
+canonical_pairs <- function() {
+  chars <- intToUtf8(c(0xC0:0xD7FF, 0x10000:0x11FFF), multiple = TRUE)
+  composed <- r"([[\p{NFD_QC=No}&\p{Age=9.0}]-\p{Full_Composition_Exclusion}])"
+  chars <- chars[stringi::stri_detect_charclass(chars, composed)]
+  parts <- stringi::stri_trans_nfd(chars)
+  lapply(list(
+    first = stringi::stri_trans_nfc(stringi::stri_sub(parts, 1, -2)),
+    second = stringi::stri_sub(parts, -1),
+    both = chars
+  ), function(x) utf8ToInt(paste(x, collapse = "")))
 }

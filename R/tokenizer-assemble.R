@@ -12,7 +12,7 @@ assemble_tokenizer <- function(parts, config) {
     added_tokens = tokens$added_tokens,
     normalizer = parts$normalizer,
     pre_tokenizer = parts$pre_tokenizer,
-    subwords = wordpiece_stage(parts),
+    subwords = parts$subwords %||% wordpiece_stage(parts),
     template = parts$template,
     decoder = parts$decoder,
     max_length = config$max_length

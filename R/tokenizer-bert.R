@@ -14,7 +14,8 @@ assemble_bert_tokenizer <- function(pieces, json, config, jieba) {
     check_string(config$named[[role]]$content, paste0(role, "_token"), NULL)
   }
   parts$unknown <- needed("unk")
-  tokenizer <- assemble_tokenizer(if (jieba) with_jieba(parts) else parts, config)
+  parts <- if (jieba) with_jieba(parts) else parts
+  tokenizer <- assemble_tokenizer(parts, config)
   ends <- token_id(c(needed("cls"), needed("sep")), tokenizer$vocab)
   if (!all(ends %in% tokenizer$template$single$id)) {
     tokenizer$template <- bert_template(ends[[1]], ends[[2]])
@@ -62,6 +63,9 @@ override_normalizer <- function(normalizer, stated) {
 
 # The tokenizer.json of a word-level RoFormer cannot say that it is one.
 with_jieba <- function(parts) {
+  if (parts$normalizer$type != "BertNormalizer") {
+    abort_component("word-level normalizer", parts$normalizer$type)
+  }
   parts$pre_tokenizer <- list(type = "Jieba")
   parts$normalizer$clean_text <- TRUE
   parts$normalizer$handle_chinese_chars <- FALSE

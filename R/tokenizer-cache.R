@@ -17,7 +17,43 @@ prepare_tokenizer <- function(tokenizer, call = caller_env()) {
 
 compile_tokenizer <- function(tokenizer, call) {
   tokenizer <- check_tokenizer(tokenizer, call)
-  learn_characters(tokenizer$vocab[tokenizer$added_tokens$id + 1L])
-  compiled <- native(cpp_compile_tokenizer(tokenizer), call)
+  settings <- native_settings(tokenizer)
+  learn_characters(c(
+    tokenizer$vocab[tokenizer$added_tokens$id + 1L],
+    unlist(lapply(settings$normalizer, `[[`, "text"))
+  ))
+  compiled <- native(cpp_compile_tokenizer(settings), call)
   list(tokenizer = tokenizer, compiled = compiled)
+}
+
+# The tokenizer, with lists of steps for its first two stages.
+native_settings <- function(tokenizer) {
+  steps <- lapply(stage_steps(tokenizer$normalizer), native_steps)
+  replace(unclass(tokenizer), c("normalizer", "pre_tokenizer"), list(
+    as.list(unlist(steps, recursive = FALSE)),
+    stage_steps(tokenizer$pre_tokenizer)
+  ))
+}
+
+# A step's `text` holds the characters that it can bring into a text.
+native_steps <- function(step) {
+  switch(step$type,
+    NFC = list(list(type = "NFD"), compose_step()),
+    NFKC = list(list(type = "NFKD"), compose_step()),
+    Precompiled = list(c(step, unpack_charsmap(step$precompiled_charsmap))),
+    Replace = list(c(step, replace_settings(step))),
+    list(step)
+  )
+}
+
+compose_step <- function() {
+  pairs <- canonical_pairs()
+  c(list(type = "Compose", text = intToUtf8(pairs$both)), pairs)
+}
+
+replace_settings <- function(step) {
+  literal <- step$pattern$String %||% ""
+  # A string has no use for the settings of a run.
+  run <- space_runs[[step$pattern$Regex %||% 1]]
+  c(list(literal = literal, text = c(literal, step$content)), run)
 }

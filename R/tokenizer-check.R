@@ -1,6 +1,6 @@
 # Returns the tokenizer with every field in the type that C++ expects.
 check_tokenizer <- function(x, call = caller_env()) {
-  tryCatch(check_tokenizer_fields(x), gyre_error_input = function(error) {
+  tryCatch(check_tokenizer_fields(x), gyre_error = function(error) {
     abort_gyre("model", c(
       "The tokenizer is damaged, or from another version of gyre.",
       i = "Read it again from its folder."
@@ -20,52 +20,37 @@ check_tokenizer_fields <- function(x) {
     vocab = vocab,
     special_tokens = check_special_tokens(x[["special_tokens"]], vocab),
     added_tokens = check_added_tokens(x[["added_tokens"]], size),
-    normalizer = check_stage(x, "normalizer", size, optional = TRUE),
-    pre_tokenizer = check_stage(x, "pre_tokenizer", size),
-    subwords = check_stage(x, "subwords", size),
+    normalizer = check_stage(x[["normalizer"]], "normalizer", optional = TRUE),
+    pre_tokenizer = check_stage(x[["pre_tokenizer"]], "pre_tokenizer"),
+    subwords = check_subwords(x[["subwords"]], size),
     template = check_template(x[["template"]], size),
-    decoder = check_stage(x, "decoder", size, optional = TRUE),
+    decoder = check_stage(x[["decoder"]], "decoder", optional = TRUE),
+    segmenter = check_segmenter(x[["segmenter"]], NULL),
     max_length = if (!is.null(x[["max_length"]])) {
       check_count(x[["max_length"]], arg = "max_length", call = NULL)
     }
   )
 }
 
-# For each stage and type, a function that checks and returns the settings.
-stage_checks <- list(
-  normalizer = list(BertNormalizer = function(x, size) {
-    flags <- c(
-      "clean_text", "handle_chinese_chars", "strip_accents", "lowercase"
-    )
-    lapply(rlang::set_names(flags), flag_field, x = x)
-  }),
-  pre_tokenizer = list(
-    BertPreTokenizer = function(x, size) NULL,
-    Jieba = function(x, size) NULL
-  ),
-  subwords = list(WordPiece = function(x, size) {
-    pieces <- count_field(x, "size", min = 1, max = size)
-    list(
-      size = pieces,
-      unknown_id = count_field(x, "unknown_id", max = pieces - 1),
+check_subwords <- function(x, vocab_size) {
+  type <- stage_type(x, "subwords")
+  check_choice(type, c("WordPiece", "Unigram"), "subwords$type", NULL)
+  size <- count_field(x, "size", min = 1, max = vocab_size)
+  unknown_id <- count_field(x, "unknown_id", max = size - 1)
+  c(list(type = type, size = size, unknown_id = unknown_id), switch(type,
+    WordPiece = list(
       prefix = string_field(x, "prefix"),
       max_word_length = count_field(x, "max_word_length")
-    )
-  }),
-  decoder = list(WordPiece = function(x, size) {
-    list(prefix = string_field(x, "prefix"), cleanup = flag_field(x, "cleanup"))
-  })
-)
+    ),
+    Unigram = list(scores = check_scores(x[["scores"]], size))
+  ))
+}
 
-check_stage <- function(tokenizer, name, size, optional = FALSE) {
-  if (optional && is.null(tokenizer[[name]])) {
-    return(NULL)
+check_scores <- function(x, size) {
+  if (!is.numeric(x) || length(x) != size || !all(is.finite(x))) {
+    abort_argument(x, "a finite number for each piece", "scores", NULL)
   }
-  stage <- check_list(tokenizer[[name]], name)
-  checks <- stage_checks[[name]]
-  type <- string_field(stage, "type")
-  check_choice(type, names(checks), paste0(name, "$type"), NULL)
-  c(list(type = type), checks[[type]](stage, size))
+  as.double(x)
 }
 
 check_tokens <- function(x, arg) {

@@ -14,6 +14,7 @@ class_recipe <- function(class) {
   }
   switch(name,
     RoFormerTokenizer = "jieba",
+    XLNetTokenizer = "xlnet",
     PreTrainedTokenizer = ,
     TokenizersBackend = "json",
     abort_component("tokenizer class", class)
@@ -78,20 +79,27 @@ read_tokenizer_config <- function(folder, added_in_json, call) {
 }
 
 # For a folder whose tokenizer_config.json names no class.
-infer_recipe <- function(folder, pieces, has_json, call) {
+infer_recipe <- function(folder, pieces, json, call) {
   model <- parse_json_file(folder, "config.json", function(json) {
     list(recipe = parse_recipe(json), type = json[["model_type"]])
   }, call)
-  may_be_roformer <- is.null(model$type) || identical(model$type, "roformer")
+  may_be <- function(type) is.null(model$type) || identical(model$type, type)
   if (!is.null(model$recipe)) {
     model$recipe
-  } else if (may_be_roformer && has_chinese_words(pieces)) {
+  } else if (is_unigram(json)) {
+    if (may_be("xlnet") && all(xlnet_roles %in% pieces)) "xlnet" else "json"
+  } else if (may_be("roformer") && has_chinese_words(pieces)) {
     "jieba"
-  } else if (is.null(model$type) && has_json) {
+  } else if (is.null(model$type) && !is.null(json)) {
     "json"
   } else {
     "bert"
   }
+}
+
+# `x` is a tokenizer, or a parsed tokenizer.json.
+is_unigram <- function(x) {
+  identical(x$subwords$type, "Unigram")
 }
 
 # BERT's pipeline sets each ideograph apart, so it could never give these.

@@ -60,6 +60,6 @@ check_object <- function(x, arg) {
 abort_component <- function(kind, name) {
   abort_gyre("unsupported", c(
     "gyre does not implement the {kind} {.val {name}}.",
-    i = "It reads WordPiece tokenizers of the kind that BERT uses."
+    i = "It reads WordPiece as BERT uses it, and Unigram as XLNet does."
   ), call = NULL)
 }

@@ -5,21 +5,17 @@
 max_vocab_size <- 5e6
 
 parse_tokenizer_json <- function(json) {
-  c(parse_component(json, "model", list(WordPiece = parse_wordpiece)), list(
-    normalizer = parse_component(json, "normalizer", list(
-      none = function(x) NULL, BertNormalizer = parse_bert_normalizer
-    )),
-    pre_tokenizer = parse_component(json, "pre_tokenizer", list(
-      BertPreTokenizer = function(x) list(type = "BertPreTokenizer")
-    )),
+  models <- list(WordPiece = parse_wordpiece, Unigram = parse_unigram)
+  stage <- function(name, ...) check_stage(json[[name]], name, ...)
+  c(parse_component(json, "model", models), list(
+    normalizer = stage("normalizer", optional = TRUE),
+    pre_tokenizer = stage("pre_tokenizer"),
     template = parse_component(json, "post_processor", list(
       none = function(x) bare_template(),
       BertProcessing = parse_bert_processing,
       TemplateProcessing = parse_template
     )),
-    decoder = parse_component(json, "decoder", list(
-      none = function(x) NULL, WordPiece = parse_wordpiece_decoder
-    )),
+    decoder = stage("decoder", optional = TRUE),
     added = parse_added_tokens(json[["added_tokens"]] %||% list())
   ))
 }
@@ -52,6 +48,28 @@ parse_wordpiece <- function(x) {
   )
 }
 
+parse_unigram <- function(x) {
+  if (flag_field(x, "byte_fallback", FALSE)) {
+    abort_component("setting", "byte_fallback")
+  }
+  entries <- check_list(x[["vocab"]], "vocab")
+  cells <- unlist(entries, recursive = FALSE, use.names = FALSE)
+  pieces <- cells[c(TRUE, FALSE)]
+  scores <- cells[c(FALSE, TRUE)]
+  paired <- length(entries) > 0 && all(lengths(entries) == 2) &&
+    all(vapply(pieces, is.character, NA), vapply(scores, is.numeric, NA))
+  if (!paired) {
+    message <- "{.arg vocab} must list each piece with its score."
+    abort_gyre("input", message, call = NULL)
+  }
+  list(pieces = unlist(pieces), subwords = list(
+    type = "Unigram",
+    size = length(pieces),
+    unknown_id = count_field(x, "unk_id", max = length(pieces) - 1),
+    scores = unlist(scores)
+  ))
+}
+
 # From an object of token: id to the tokens in id order, with NA in any gap.
 tokens_by_id <- function(x, arg) {
   ids <- check_token_ids(x, arg)
@@ -72,21 +90,6 @@ check_token_ids <- function(x, arg) {
     )
   }
   check_ids(ids %||% integer(), max_vocab_size, arg, NULL)
-}
-
-parse_bert_normalizer <- function(x) {
-  lowercase <- flag_field(x, "lowercase")
-  list(
-    type = "BertNormalizer",
-    clean_text = flag_field(x, "clean_text"),
-    handle_chinese_chars = flag_field(x, "handle_chinese_chars"),
-    strip_accents = flag_field(x, "strip_accents", default = lowercase),
-    lowercase = lowercase
-  )
-}
-
-parse_wordpiece_decoder <- function(x) {
-  c(list(type = "WordPiece"), stage_checks$decoder$WordPiece(x))
 }
 
 parse_bert_processing <- function(x) {

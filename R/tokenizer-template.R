@@ -13,6 +13,15 @@ bert_template <- function(cls, sep) {
   )
 }
 
+xlnet_template <- function(sep, cls) {
+  list(
+    single = new_layout(c(1, 0, 0), c(NA, sep, cls), c(0, 0, 2)),
+    pair = new_layout(
+      c(1, 0, 2, 0, 0), c(NA, sep, NA, sep, cls), c(0, 0, 1, 1, 2)
+    )
+  )
+}
+
 bare_template <- function() {
   list(single = new_layout(1, NA, 0), pair = new_layout(1:2, c(NA, NA), 0:1))
 }

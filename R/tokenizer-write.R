@@ -20,29 +20,15 @@ tokenizer_json <- function(x) {
     added_tokens = added_tokens_json(x),
     normalizer = x$normalizer,
     # The format cannot name jieba: the class in tokenizer_config.json does.
-    pre_tokenizer = list(type = "BertPreTokenizer"),
+    pre_tokenizer = if (needs_segmenter(x)) {
+      list(type = "BertPreTokenizer")
+    } else {
+      x$pre_tokenizer
+    },
     post_processor = template_json(x$template, x$vocab),
     decoder = x$decoder,
-    model = list(
-      type = "WordPiece",
-      unk_token = x$vocab[[x$subwords$unknown_id + 1L]],
-      continuing_subword_prefix = x$subwords$prefix,
-      max_input_chars_per_word = x$subwords$max_word_length,
-      vocab = vocab_json(x$vocab[seq_len(x$subwords$size)])
-    )
+    model = model_json(x$subwords, x$vocab[seq_len(x$subwords$size)])
   )
-}
-
-# jsonlite takes seconds over a list this long, and renames an empty key.
-vocab_json <- function(pieces) {
-  keys <- paste0("\"", pieces, "\"")
-  escaped <- grepl("[\"\\\\\001-\037]", pieces, perl = TRUE, useBytes = TRUE)
-  quote <- function(piece) jsonlite::toJSON(piece, auto_unbox = TRUE)
-  keys[escaped] <- vapply(pieces[escaped], quote, "")
-  entries <- sprintf("      %s: %d", keys, seq_along(pieces) - 1L)
-  entries <- entries[!duplicated(pieces, fromLast = TRUE)]
-  json <- paste0("{\n", paste(entries, collapse = ",\n"), "\n    }")
-  structure(json, class = "json")
 }
 
 added_tokens_json <- function(x) {
@@ -84,11 +70,18 @@ tokenizer_config_json <- function(x) {
       strip_accents = x$normalizer$strip_accents,
       tokenize_chinese_chars = x$normalizer$handle_chinese_chars,
       model_max_length = x$max_length,
+      padding_side = if (ends_with_cls(x)) "left",
       model_input_names = c("input_ids", "token_type_ids", "attention_mask"),
       added_tokens_decoder = rlang::set_names(added, x$added_tokens$id)
     )),
     named
   )
+}
+
+# Heads then read the last position, so transformers must pad on the left.
+ends_with_cls <- function(x) {
+  cls <- token_id(x$special_tokens["cls"], x$vocab)
+  isTRUE(rev(x$template$single$id)[[1]] == cls)
 }
 
 # BERT's class only if it would build this very pipeline.
@@ -104,6 +97,7 @@ tokenizer_class <- function(x) {
   settings <- c("prefix", "max_word_length")
   same <- identical(x$subwords[settings], bert[settings]) &&
     identical(x$subwords$unknown_id, id("unk")) &&
+    identical(x$pre_tokenizer, bert$pre_tokenizer) &&
     identical(x$decoder, bert$decoder) &&
     identical(x$template, bert_template(id("cls"), id("sep")))
   if (same) "BertTokenizer" else "PreTrainedTokenizerFast"

@@ -7,12 +7,13 @@ tokenizer_format_version <- 1L
 # added_tokens    tokens matched whole: `id`, and a column for each flag
 # normalizer, pre_tokenizer, subwords, decoder
 #                 the stages, each a `type` and its settings; see
-#                 `stage_checks`. The first and the last may be NULL.
+#                 `stage_checks()`. The first and the last may be NULL.
 # template        `single` and `pair`: see `new_layout()`
 # max_length      the most tokens that its model takes, or NULL
+# segmenter       the function that cuts Chinese into words, or NULL
 new_tokenizer <- function(vocab, special_tokens, added_tokens, normalizer,
                           pre_tokenizer, subwords, template, decoder,
-                          max_length = NULL) {
+                          max_length = NULL, segmenter = NULL) {
   structure(class = "gyre_tokenizer", list(
     format_version = tokenizer_format_version,
     vocab = vocab,
@@ -23,7 +24,8 @@ new_tokenizer <- function(vocab, special_tokens, added_tokens, normalizer,
     subwords = subwords,
     template = template,
     decoder = decoder,
-    max_length = max_length
+    max_length = max_length,
+    segmenter = segmenter
   ))
 }
 
@@ -38,7 +40,8 @@ tokenizer_of <- function(model, call = caller_env()) {
     abort_gyre("model", c(
       "{.arg model} has no tokenizer, so it cannot work on text.",
       i = "Read it from a folder that holds {.file tokenizer.json} or
-           {.file vocab.txt}, or give token ids to {.fn forward}."
+           {.file vocab.txt}, or give token ids to {.fn forward}.",
+      i = if (identical(model[["family"]], "xlnet")) spiece_advice
     ), call = call)
   }
   model[["tokenizer"]]
@@ -58,7 +61,7 @@ format.gyre_tokenizer <- function(x, ...) {
   c(
     sprintf("<gyre_tokenizer> %s, %s tokens", x$subwords$type, size),
     paste("Text:", describe_normalizer(x$normalizer)),
-    if (needs_segmenter(x)) "Words: cut by jieba, which gyre lacks",
+    if (needs_segmenter(x)) describe_segmenter(x$segmenter),
     if (length(x$special_tokens) > 0) {
       paste(c("Special tokens:", x$special_tokens), collapse = " ")
     },
@@ -73,12 +76,17 @@ print.gyre_tokenizer <- function(x, ...) {
 }
 
 describe_normalizer <- function(normalizer) {
+  does <- function(type, flag) {
+    flags <- unlist(lapply(stage_steps(normalizer), `[[`, flag))
+    type %in% step_types(normalizer) || any(flags)
+  }
+  stripped <- does("StripAccents", "strip_accents")
   toString(c(
-    if (isTRUE(normalizer$lowercase)) "lower case" else "case kept",
-    if (isTRUE(normalizer$strip_accents)) "accents stripped" else "accents kept"
+    if (does("Lowercase", "lowercase")) "lower case" else "case kept",
+    if (stripped) "accents stripped" else "accents kept"
   ))
 }
 
-needs_segmenter <- function(tokenizer) {
-  tokenizer$pre_tokenizer$type == "Jieba"
+describe_segmenter <- function(segmenter) {
+  paste("Words:", if (is.null(segmenter)) "need a" else "cut by a", "segmenter")
 }

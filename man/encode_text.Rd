@@ -27,15 +27,16 @@ text's name, with one value for each token. Where a text or its pair is
 \code{NA}, the entry is \code{NULL}. An empty text gives just the special tokens.\tabular{ll}{
    element \tab value \cr
    \code{input_ids} \tab the id, from 0 \cr
-   \code{token_type_ids} \tab the segment: for BERT, 0 in \code{text}, 1 in \code{text_pair} \cr
+   \code{token_type_ids} \tab 0 in \code{text}, 1 in \code{text_pair}; 2 for XLNet's \verb{<cls>} \cr
    \code{tokens} \tab the token as the vocabulary spells it \cr
    \code{start}, \code{end} \tab \code{substring(text, start, end)} is the token's source \cr
-   \code{word} \tab the word's number, from 1; a punctuation mark is a word \cr
+   \code{word} \tab the word's number, from 1 \cr
 }
 
 
 \code{start}, \code{end} and \code{word} are \code{NA} for the special tokens that were added,
-and count afresh in \code{text_pair}.
+and count afresh in \code{text_pair}. For BERT a punctuation mark is a word;
+for XLNet only white space and special tokens part words.
 }
 \description{
 Cuts each text into a model's tokens, and says where in the text each token
@@ -46,6 +47,12 @@ Ids and offsets are those of Hugging Face tokenizers, except that offsets
 count from 1 and include their end. A special token that is written in the
 text, such as \verb{[MASK]}, becomes that token. Letter case follows the Unicode
 version of stringi.
+
+XLNet's tokens hold the space before a word, but their offsets leave it out.
+A token that is only that space gets an empty span, where the rest of its
+word starts: \code{end} is \code{start - 1}, and \code{\link[=substring]{substring()}} gives \code{""}. Control
+characters that start a text do not shift the offsets, as they do in
+Hugging Face's Unigram tokenizers.
 }
 \examples{
 folder <- tempfile()

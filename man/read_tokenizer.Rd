@@ -4,10 +4,13 @@
 \alias{read_tokenizer}
 \title{Read a tokenizer}
 \usage{
-read_tokenizer(path)
+read_tokenizer(path, segmenter = NULL)
 }
 \arguments{
 \item{path}{A folder.}
+
+\item{segmenter}{For a word-level Chinese RoFormer, a function that takes one
+string and returns its words as a character vector. Otherwise \code{NULL}.}
 }
 \value{
 A list of class \code{gyre_tokenizer}, which \code{\link[=saveRDS]{saveRDS()}} can save. Its
@@ -16,12 +19,13 @@ A list of class \code{gyre_tokenizer}, which \code{\link[=saveRDS]{saveRDS()}} c
 that the model takes, or \code{NULL}.
 }
 \description{
-Reads the WordPiece tokenizer in a Hugging Face folder, without the model.
+Reads the tokenizer in a Hugging Face folder, without the model: WordPiece,
+as BERT and RoFormer use it, or Unigram, as XLNet does.
 }
 \section{Files}{
 
 The folder needs \code{tokenizer.json} or \code{vocab.txt}; with both, the first is
-used.
+used. Unigram needs the first: \code{spiece.model} is not read.
 \itemize{
 \item With BERT's tokenizer class, \code{do_lower_case}, \code{strip_accents} and
 \code{tokenize_chinese_chars} in \code{tokenizer_config.json} come first. Where that
@@ -29,19 +33,51 @@ file is silent, gyre follows \code{tokenizer.json}, whereas transformers 5 would
 use the class's defaults and lower the case.
 \item If no file speaks of case, text is lower-cased unless over 1\% of the
 vocabulary is capitalised words.
+\item XLNet follows \code{tokenizer.json}, and knows its special tokens without a
+\code{tokenizer_config.json}.
 \item With the class \code{PreTrainedTokenizerFast}, or when no file names a class or
 a model type, \code{tokenizer.json} is followed as it stands.
 \item \code{special_tokens_map.json} and \code{added_tokens.json} count only if
 \code{tokenizer_config.json} has no \code{added_tokens_decoder}.
 }
+}
 
-Settings for truncation and padding are ignored. A component that gyre does
-not implement is refused by name, as is an id of 5,000,000 or more.
+\section{Components}{
+\tabular{ll}{
+   stage \tab types in \code{tokenizer.json} \cr
+   normaliser \tab \code{BertNormalizer}, \code{NFD}, \code{NFKD}, \code{NFC}, \code{NFKC}, \code{Lowercase} \cr
+    \tab \code{StripAccents}, \code{Strip}, \code{Precompiled}, a \code{Sequence} of any \cr
+    \tab \code{Replace}, of a string or of a run of spaces or white space \cr
+   pre-tokenizer \tab \code{BertPreTokenizer}, \code{WhitespaceSplit}, \code{Metaspace} \cr
+    \tab a \code{Sequence} of the last two \cr
+   model \tab \code{WordPiece}; \code{Unigram} without \code{byte_fallback} \cr
+   post-processor \tab \code{BertProcessing}, \code{TemplateProcessing} \cr
+   decoder \tab \code{WordPiece}, \code{Metaspace} \cr
+}
 
-Word-level Chinese RoFormers cut text with jieba, which gyre lacks. Their
-tokenizers load and decode, but encoding is an error. gyre knows them by the
-class \code{RoFormerTokenizer} or, where no class is named, by Chinese words in
-the vocabulary. Other RoFormers use BERT's tokenizer.
+
+Any other is refused by name, as is a WordPiece id of 5,000,000 or more.
+Settings for truncation and padding are ignored.
+}
+
+\section{Word-level Chinese RoFormers}{
+
+These were trained on words cut by jieba, with its hidden Markov model off,
+so they encode text only with a \code{segmenter}:
+
+\if{html}{\out{<div class="sourceCode r">}}\preformatted{jieba <- jiebaR::worker("mp", symbol = TRUE)
+# The space stops jiebaR from taking a text for the name of a file.
+segmenter <- function(text) jiebaR::segment(paste("", text), jieba)
+}\if{html}{\out{</div>}}
+
+The segmenter is given normalised text, and must return all of it, in order;
+only spaces may be left out. Lone ASCII letters and digits that touch are
+joined again, as jieba joins them. The tokenizer keeps the function, but a
+written folder does not, and a jiebaR worker does not outlive its session.
+
+gyre knows these models by the class \code{RoFormerTokenizer} or, where no class
+is named, by Chinese words in the vocabulary. Other RoFormers use BERT's
+tokenizer.
 }
 
 \examples{

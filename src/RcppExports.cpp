@@ -302,15 +302,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_tokenize
-Rcpp::List cpp_tokenize(SEXP compiled, const Rcpp::CharacterVector& text, bool offsets, int threads);
-RcppExport SEXP _gyre_cpp_tokenize(SEXP compiledSEXP, SEXP textSEXP, SEXP offsetsSEXP, SEXP threadsSEXP) {
+Rcpp::List cpp_tokenize(SEXP compiled, const Rcpp::CharacterVector& text, bool offsets, int threads, SEXP segment);
+RcppExport SEXP _gyre_cpp_tokenize(SEXP compiledSEXP, SEXP textSEXP, SEXP offsetsSEXP, SEXP threadsSEXP, SEXP segmentSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type compiled(compiledSEXP);
     Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type text(textSEXP);
     Rcpp::traits::input_parameter< bool >::type offsets(offsetsSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_tokenize(compiled, text, offsets, threads));
+    Rcpp::traits::input_parameter< SEXP >::type segment(segmentSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_tokenize(compiled, text, offsets, threads, segment));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -457,7 +458,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gyre_cpp_chosen_instruction_set", (DL_FUNC) &_gyre_cpp_chosen_instruction_set, 0},
     {"_gyre_cpp_logits", (DL_FUNC) &_gyre_cpp_logits, 4},
     {"_gyre_cpp_compile_tokenizer", (DL_FUNC) &_gyre_cpp_compile_tokenizer, 1},
-    {"_gyre_cpp_tokenize", (DL_FUNC) &_gyre_cpp_tokenize, 4},
+    {"_gyre_cpp_tokenize", (DL_FUNC) &_gyre_cpp_tokenize, 5},
     {"_gyre_cpp_missing_codes", (DL_FUNC) &_gyre_cpp_missing_codes, 1},
     {"_gyre_cpp_learn_codes", (DL_FUNC) &_gyre_cpp_learn_codes, 1},
     {"_gyre_cpp_index_torch_file", (DL_FUNC) &_gyre_cpp_index_torch_file, 1},

@@ -1,33 +1,15 @@
 #include "r_text.h"
 
 #include <memory>
-#include <string>
 
 #include "text/batch.h"
-#include "text/bert_normalizer.h"
-#include "text/bert_pre_tokenizer.h"
-#include "text/wordpiece.h"
+#include "text/segmented_words.h"
 
 namespace {
 
 using namespace gyre::text;
 using gyre::known_unicode;
 using Strings = std::vector<std::string_view>;
-
-std::unique_ptr<Normalizer> make_normalizer(SEXP settings) {
-  if (Rf_isNull(settings)) return nullptr;
-  const Rcpp::List list(settings);
-  const BertNormalizer::Options options{list["clean_text"], list["handle_chinese_chars"],
-                                        list["strip_accents"], list["lowercase"]};
-  return std::make_unique<BertNormalizer>(known_unicode(), options);
-}
-
-std::unique_ptr<SubwordModel> make_subwords(const Rcpp::List& settings, Strings vocab) {
-  vocab.resize(Rcpp::as<std::size_t>(settings["size"]));
-  const std::string prefix = settings["prefix"];
-  const WordPiece::Options options{prefix, settings["unknown_id"], settings["max_word_length"]};
-  return std::make_unique<WordPiece>(vocab, options);
-}
 
 void add_tokens(Tokenizer& tokenizer, const Rcpp::List& added, const Strings& vocab) {
   const Rcpp::IntegerVector id = added["id"];
@@ -41,29 +23,44 @@ void add_tokens(Tokenizer& tokenizer, const Rcpp::List& added, const Strings& vo
   }
 }
 
+// `segment` is an R function from code points to the lengths of their words.
+void use_segmenter(Tokenizer& tokenizer, const Rcpp::Function& segment) {
+  const auto lengths = [segment](Span text) {
+    std::vector<int> codes;
+    codes.reserve(text.size());
+    for (const Char next : text) codes.push_back(static_cast<int>(next.code));
+    return Rcpp::as<std::vector<int>>(segment(codes));
+  };
+  tokenizer.set_pre_tokenizer(
+      std::make_unique<SegmentedWords>(known_unicode(), tokenizer.subwords(), lengths));
+}
+
 Rcpp::IntegerVector new_integers(std::size_t length) {
   return gyre::call_r([&] { return Rf_allocVector(INTSXP, static_cast<R_xlen_t>(length)); });
 }
 
 }  // namespace
 
-// `settings` has passed `check_tokenizer()`. The result shares no memory with it.
+// `settings` comes from `native_settings()`. The result shares no memory with it.
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_compile_tokenizer(const Rcpp::List& settings) {
   const Strings vocab = gyre::string_views(settings["vocab"]);
   auto tokenizer =
-      std::make_unique<Tokenizer>(known_unicode(), make_normalizer(settings["normalizer"]),
-                                  std::make_unique<BertPreTokenizer>(known_unicode()),
-                                  make_subwords(settings["subwords"], vocab));
+      std::make_unique<Tokenizer>(known_unicode(), gyre::make_normalizer(settings["normalizer"]),
+                                  gyre::make_pre_tokenizer(settings["pre_tokenizer"]),
+                                  gyre::make_subwords(settings["subwords"], vocab));
   add_tokens(*tokenizer, settings["added_tokens"], vocab);
   return Rcpp::XPtr<Tokenizer>(tokenizer.release());
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_tokenize(SEXP compiled, const Rcpp::CharacterVector& text, bool offsets,
-                        int threads) {
-  gyre::Team team = gyre::interruptible_team(threads);
-  const TokenBatch batch(*Rcpp::XPtr<Tokenizer>(compiled), gyre::string_views(text), team);
+Rcpp::List cpp_tokenize(SEXP compiled, const Rcpp::CharacterVector& text, bool offsets, int threads,
+                        SEXP segment) {
+  Tokenizer tokenizer = *Rcpp::XPtr<Tokenizer>(compiled);
+  const bool calls_r = !Rf_isNull(segment);  // which only this thread may do
+  if (calls_r) use_segmenter(tokenizer, segment);
+  gyre::Team team = gyre::interruptible_team(calls_r ? 1 : threads);
+  const TokenBatch batch(tokenizer, gyre::string_views(text), team);
   Rcpp::IntegerVector ids = new_integers(batch.size());
   Rcpp::IntegerVector word = new_integers(batch.size());
   Rcpp::List tokens =

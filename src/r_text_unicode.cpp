@@ -5,6 +5,7 @@
 #include "r_text.h"
 
 using gyre::text::CharFacts;
+using gyre::text::to_codes;
 using gyre::text::Unicode;
 
 Unicode& gyre::known_unicode() {
@@ -13,12 +14,6 @@ Unicode& gyre::known_unicode() {
 }
 
 namespace {
-
-std::u32string to_codes(std::string_view utf8) {
-  std::u32string codes;
-  gyre::text::for_each_code(utf8, [&](char32_t code) { codes.push_back(code); });
-  return codes;
-}
 
 // The columns of `unicode_facts()`.
 struct FactColumns {
@@ -29,9 +24,12 @@ struct FactColumns {
   Rcpp::LogicalVector punctuation = facts["punctuation"];
   Rcpp::LogicalVector ideograph = facts["ideograph"];
   Rcpp::LogicalVector accent = facts["accent"];
+  Rcpp::LogicalVector mark = facts["mark"];
   Rcpp::LogicalVector word_part = facts["word_part"];
+  Rcpp::IntegerVector grapheme = facts["grapheme"];
   Rcpp::IntegerVector combining_class = facts["combining_class"];
   std::vector<std::string_view> decomposed = gyre::string_views(facts["decomposed"]);
+  std::vector<std::string_view> compatible = gyre::string_views(facts["compatible"]);
   std::vector<std::string_view> lowercase = gyre::string_views(facts["lowercase"]);
 
   CharFacts row(R_xlen_t i) const {
@@ -40,9 +38,12 @@ struct FactColumns {
             punctuation[i] == TRUE,
             ideograph[i] == TRUE,
             accent[i] == TRUE,
+            mark[i] == TRUE,
             word_part[i] == TRUE,
+            static_cast<gyre::text::Grapheme>(grapheme[i]),
             static_cast<std::uint8_t>(combining_class[i]),
             to_codes(decomposed[i]),
+            to_codes(compatible[i]),
             to_codes(lowercase[i])};
   }
 };

@@ -1,16 +1,19 @@
 """Compare gyre's ids, offsets, word numbers and speed with Hugging Face's.
 
-Usage: python tools/compare-tokenizers.py [--speed]
+Usage: python tools/compare-tokenizers.py [--speed] [--only PATTERN]
 
 Needs transformers, and in R gyre and janeaustenr. The multilingual text is the
 system's and R's message translations. Exits with 1 if any line differs.
 """
 
 import argparse
+import base64
 import gettext
 import json
 import os
 import random
+import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -21,13 +24,21 @@ from typing import Any
 
 import numpy as np
 from huggingface_hub import snapshot_download
-from tokenizers import normalizers
-from transformers import AutoTokenizer
+from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
+from transformers import AutoTokenizer, XLNetTokenizer
 
-MODELS = ["bert-base-uncased", "bert-base-cased", "bert-base-multilingual-cased"]
+T5 = "google-t5/t5-small"
+XLM_R = "FacebookAI/xlm-roberta-base"
+BERTS = ["bert-base-uncased", "bert-base-cased", "bert-base-multilingual-cased"]
+MODELS = [*(f"google-bert/{name}" for name in BERTS), T5, XLM_R]
 COLUMNS = ["input_ids", "start", "end", "word"]
 CHARACTERS = [chr(code) for code in range(1, 0x110000) if not 0xD800 <= code < 0xE000]
 SPECIALS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
+XLNET_SPECIALS = [
+    f"<{name}>" for name in ["unk", "s", "/s", "cls", "sep", "pad", "mask", "eod", "eop"]
+]
+MARK = "\u2581"
+WHITE_SPACE = {c for c in CHARACTERS if c.isspace()} - set("\x1c\x1d\x1e\x1f")
 
 Row = list[list[int]]  # one text's columns
 
@@ -85,6 +96,7 @@ def mixtures(count: int) -> list[str]:
     ranges += [(0x3000, 0x3100), (0xAC00, 0xAC80), (0xF900, 0xFB50), (0xFE00, 0x10000)]
     ranges += [(0x1D15E, 0x1D1C1), (0x1F300, 0x1F700)]
     words = [*SPECIALS, " ", " ", "The", "un", "##ing", "\u03a3", "\u0130", "ab" * 49]
+    words += ["<mask>", " <mask>", "</s>", "``", "'''", "\r\n", "  ", MARK, "." * 23]
 
     def piece() -> str:
         if rng.random() < 0.3:
@@ -104,6 +116,69 @@ def every_character_folder(folder: Path) -> Path:
     return folder
 
 
+def read_pipeline(folder: Path) -> Any:
+    return json.loads((folder / "tokenizer.json").read_text(encoding="utf-8"))
+
+
+def pipeline_only(source: Path, folder: Path) -> Path:
+    """Without the files that name a tokenizer class, which gyre would refuse."""
+    folder.mkdir(parents=True)
+    shutil.copyfile(source / "tokenizer.json", folder / "tokenizer.json")
+    (folder / "config.json").write_text("{}")
+    return folder
+
+
+def xlnet_folder(folder: Path, pieces: list[Any], charsmap: bytes) -> Path:
+    """XLNet's pipeline around other pieces, laid out as xlnet-base-cased is."""
+    vocab = [(name, 0.0) for name in XLNET_SPECIALS]
+    vocab += [(name, score) for name, score in pieces if name not in XLNET_SPECIALS]
+    build: Any = XLNetTokenizer
+    tokenizer = build(vocab=vocab, _spm_precompiled_charsmap=charsmap)
+    folder.mkdir()
+    tokenizer.backend_tokenizer.save(str(folder / "tokenizer.json"))
+    (folder / "config.json").write_text('{"model_type": "xlnet"}')
+    return folder
+
+
+def variant(source: Path, folder: Path, steps: list[Any], words: Any = None) -> Path:
+    """The tokenizer in `source`, with other normalisers and another pre-tokenizer."""
+    tokenizer = backend(source)
+    tokenizer.normalizer = normalizers.Sequence(steps)
+    tokenizer.pre_tokenizer = words or tokenizer.pre_tokenizer
+    folder.mkdir()
+    tokenizer.save(str(folder / "tokenizer.json"))
+    (folder / "config.json").write_text("{}")
+    return folder
+
+
+def unigram_builders(folders: dict[str, Path], out: Path) -> dict[str, Any]:
+    """Functions that each make a folder, for pipelines that no download has."""
+    t5 = read_pipeline(folders[T5])
+    charsmap = base64.b64decode(t5["normalizer"]["precompiled_charsmap"])
+    letters = [(c, -1.0) for c in CHARACTERS if c < "\U00020000"]
+    every = xlnet_folder(out / "letters", letters, charsmap)
+    n, metaspace = normalizers, pre_tokenizers.Metaspace
+    precompiled = n.Precompiled(charsmap)
+
+    def xlnet(model: str) -> Path:
+        pieces = read_pipeline(folders[model])["model"]["vocab"]
+        return xlnet_folder(out / Path(model).name, pieces, charsmap)
+
+    converted = [n.Replace("``", '"'), n.Replace("''", '"'), n.NFKD(), n.StripAccents()]
+    converted += [n.Lowercase(), precompiled, n.Replace(Regex(" {2,}"), " ")]
+    stripped = [n.NFD(), n.Strip(), n.Replace(Regex(r"\s+"), " ")]
+    return {
+        "XLNet on T5's pieces": lambda: xlnet(T5),
+        "XLNet on XLM-R's pieces": lambda: xlnet(XLM_R),
+        "XLNet on every character": lambda: every,
+        "XLNetConverter on T5's pieces": lambda: variant(folders[T5], out / "converted", converted, metaspace()),
+        "charsmap on every character": lambda: variant(every, out / "map", [precompiled]),
+        "NFKC on every character": lambda: variant(every, out / "nfkc", [n.NFKC()]),
+        "NFC on every character": lambda: variant(every, out / "nfc", [n.NFC()]),
+        "unsplit on T5's pieces": lambda: variant(folders[T5], out / "unsplit", stripped, metaspace(prepend_scheme="first", split=False)),
+    }
+
+
 def run_gyre(folder: Path, lines: list[str], out: Path) -> float:
     (out / "lines.json").write_text(json.dumps(lines))
     script = Path(__file__).with_suffix(".R")
@@ -117,26 +192,76 @@ def gyre_rows(out: Path) -> Iterator[Row]:
     return (part.tolist() for part in np.split(table, ends[:-1], axis=1))
 
 
-def backend(folder: Path) -> Any:
+def auto_backend(folder: Path) -> Any:
     loaded: Any = AutoTokenizer.from_pretrained(folder)
     loaded.backend_tokenizer.no_truncation()
     loaded.backend_tokenizer.no_padding()
     return loaded.backend_tokenizer
 
 
-def reference_row(encoding: Any) -> Row:
+def backend(folder: Path) -> Any:
+    """AutoTokenizer for BERT and XLNet, and otherwise tokenizer.json as it stands."""
+    config = json.loads((folder / "config.json").read_text())
+    if config.get("model_type") in ("bert", "xlnet"):
+        return auto_backend(folder)
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    # from_file() gets some scores' last bit wrong; transformers' classes do as here.
+    model = read_pipeline(folder)["model"]
+    vocab = [(piece, score) for piece, score in model["vocab"]]
+    tokenizer.model = models.Unigram(vocab, model["unk_id"], False)
+    return tokenizer
+
+
+def own_characters(line: str, token: str, start: int, end: int) -> tuple[int, int]:
+    """gyre's Unigram offsets leave out the space before a token."""
+    while start < end and line[start] in WHITE_SPACE:
+        start += 1
+    return start, start if token == MARK else end
+
+
+def reference_row(line: str, encoding: Any, unigram: bool) -> Row:
     """In gyre's terms, with 0 for NA."""
-    starts = [start + 1 if end else 0 for start, end in encoding.offsets]
+    spans = encoding.offsets
+    if unigram:
+        pairs = zip(encoding.tokens, spans, strict=True)
+        spans = [own_characters(line, token, *span) for token, span in pairs]
     words = [0 if word is None else word + 1 for word in encoding.word_ids]
-    return [encoding.ids, starts, [end for _, end in encoding.offsets], words]
+    starts = [start + 1 if word else 0 for (start, _), word in zip(spans, words, strict=True)]
+    return [encoding.ids, starts, [end for _, end in spans], words]
+
+
+def has_shifted_offsets(line: str, reference: Any) -> bool:
+    """Whether a charsmap removes the start of the text, or of what follows a special.
+
+    tokenizers then loses count, and its offsets are too small.
+    """
+    added = [token.content for token in reference.get_added_tokens_decoder().values()]
+    for stretch in re.split("|".join(map(re.escape, added)), line):
+        start = re.match("(?s).*?[\x01-\x1f\x7f-\x9f]", stretch)
+        if start and not reference.normalizer.normalize_str(start[0]):
+            return True
+    return False
 
 
 def count_differences(folder: Path, lines: list[str], out: Path) -> int:
     run_gyre(folder, lines, out)
-    pairs = zip(lines, gyre_rows(out), backend(folder).encode_batch(lines), strict=True)
-    wrong = [line for line, ours, theirs in pairs if ours != reference_row(theirs)]
-    for line in wrong[:3]:
-        print("  differs:", ascii(line[:200]))
+    reference = backend(folder)
+    unigram = isinstance(reference.model, models.Unigram)
+    rows = zip(lines, gyre_rows(out), reference.encode_batch(lines), strict=True)
+    wrong, shifted = [], 0
+    for line, ours, encoding in rows:
+        theirs = reference_row(line, encoding, unigram)
+        if ours == theirs:
+            continue
+        same_ids = ours[0] == theirs[0] and ours[3] == theirs[3]
+        if unigram and same_ids and has_shifted_offsets(line, reference):
+            shifted += 1
+        else:
+            wrong.append((line, same_ids))
+    if shifted:
+        print(f"  {shifted} lines agree but for the offsets that tokenizers shifts")
+    for line, same_ids in sorted(wrong, key=lambda x: (x[1], len(x[0])))[:3]:
+        print("  offsets differ:" if same_ids else "  ids differ:", ascii(line[:200]))
     return len(wrong)
 
 
@@ -144,9 +269,9 @@ def count_written_differences(folder: Path, lines: list[str], written: Path) -> 
     """What transformers makes of the folder that gyre wrote."""
     expected = [one.ids for one in backend(folder).encode_batch(lines)]
     wrong = 0
-    for model_type in ["bert", "roformer"]:
+    for model_type in ["xlnet", "roformer"]:
         (written / "config.json").write_text(json.dumps({"model_type": model_type}))
-        found = [one.ids for one in backend(written).encode_batch(lines)]
+        found = [one.ids for one in auto_backend(written).encode_batch(lines)]
         wrong += sum(a != b for a, b in zip(expected, found, strict=True))
     return wrong
 
@@ -160,10 +285,7 @@ def compare(folders: dict[str, Path], real: list[str], out: Path) -> int:
     lines = [*real, *made, " ".join(real[::10])]
     print(f"{len(real)} real lines, {len(made)} made-up lines and one long text:")
     total = 0
-    for name, folder in {
-        **folders,
-        "every character": every_character_folder(out / "all"),
-    }.items():
+    for name, folder in folders.items():
         wrong = count_differences(folder, lines, out)
         rewritten = count_written_differences(folder, lines[::20], out)
         print(f"{name}: {wrong} lines differ, and {rewritten} from the written folder")
@@ -195,22 +317,30 @@ def time_both(
             )
 
 
+def chosen_folders(pattern: str, out: Path) -> dict[str, Path]:
+    files = ["tokenizer*.json", "vocab.txt", "config.json"]
+    published = {m: Path(snapshot_download(m, allow_patterns=files)) for m in MODELS}
+    published |= {m: pipeline_only(published[m], out / m) for m in (T5, XLM_R)}
+    builders = unigram_builders(published, out)
+    builders["BERT on every character"] = lambda: every_character_folder(out / "all")
+    chosen = re.compile(pattern).search
+    made = {name: build() for name, build in builders.items() if chosen(name)}
+    return {name: path for name, path in published.items() if chosen(name)} | made
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "--speed", action="store_true", help="time both on two threads instead"
     )
-    speed = parser.parse_args().speed
+    parser.add_argument("--only", default="", help="a pattern for the tokenizers' names")
+    arguments = parser.parse_args()
     os.environ |= {"RAYON_NUM_THREADS": "2", "TOKENIZERS_PARALLELISM": "true"}
-    files = ["tokenizer*.json", "vocab.txt", "config.json"]
-    folders = {
-        m: Path(snapshot_download(f"google-bert/{m}", allow_patterns=files))
-        for m in MODELS
-    }
     austen = from_r("Filter(nzchar, janeaustenr::emma)")
     corpora = {"Emma": austen, "translations": translations(30_000)}
     with tempfile.TemporaryDirectory() as out:
-        if speed:
+        folders = chosen_folders(arguments.only, Path(out))
+        if arguments.speed:
             time_both(folders, corpora, Path(out))
             return 0
         real = [line for lines in corpora.values() for line in lines]

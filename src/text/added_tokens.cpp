@@ -5,13 +5,12 @@
 namespace gyre::text {
 
 void AddedTokens::add(Span spelling, Rule rule) {
-  if (spelling.size() == 0 || spellings_.longest_prefix(spelling).end == spelling.end()) return;
+  if (spelling.size() == 0 || spellings_.find(spelling) >= 0) return;
   spellings_.insert(spelling, static_cast<int>(rules_.size()));
   rules_.push_back(rule);
   const auto is_space = [&](Char next) { return unicode_[next.code].space; };
-  if (rule.lstrip || rule.rstrip || std::any_of(spelling.begin(), spelling.end(), is_space)) {
-    spans_space_ = true;
-  }
+  spans_space_ |= rule.rstrip || std::any_of(spelling.begin(), spelling.end(), is_space);
+  strips_left_ |= rule.lstrip;
 }
 
 void AddedTokens::split(Span text, const std::function<void(Token)>& visit_token,

@@ -24,8 +24,8 @@ class AddedTokens {
   // Of two tokens with one spelling, the first is used.
   void add(Span spelling, Rule rule);
 
-  // Whether a match can hold white space.
-  bool spans_space() const { return spans_space_; }
+  // Whether a match can hold white space. That before the token counts only if `leading`.
+  bool spans_space(bool leading) const { return spans_space_ || (leading && strips_left_); }
 
   // Visits the matches, leftmost and longest first, and the non-empty stretches around them.
   void split(Span text, const std::function<void(Token)>& visit_token,
@@ -39,6 +39,7 @@ class AddedTokens {
   Trie spellings_;  // its ids index `rules_`
   std::vector<Rule> rules_;
   bool spans_space_ = false;
+  bool strips_left_ = false;
 };
 
 }  // namespace gyre::text

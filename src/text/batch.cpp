@@ -65,7 +65,7 @@ void TokenBatch::require_room(int threads) const {
     largest = std::max(largest, static_cast<double>(task.bytes));
   }
   const double at_once = std::min(total, largest * threads);
-  require_memory(total / 3 * 2 * sizeof(Token) + at_once * 3 * sizeof(Char), "The text's tokens");
+  require_memory(total / 3 * 2 * sizeof(Token) + at_once * 6 * sizeof(Char), "The text's tokens");
 }
 
 void TokenBatch::add_up() {

@@ -10,7 +10,7 @@ void BertNormalizer::normalize(Chars& text, Chars& spare) const {
   if (options_.clean_text) clean(text);
   if (options_.handle_chinese_chars) pad_ideographs(text, spare);
   if (options_.strip_accents) strip_accents(text, spare);
-  if (options_.lowercase) lower_case(text, spare);
+  if (options_.lowercase) lower_case(unicode_, text, spare);
 }
 
 void BertNormalizer::clean(Chars& text) const {
@@ -36,15 +36,6 @@ void BertNormalizer::pad_ideographs(Chars& text, Chars& spare) const {
 void BertNormalizer::strip_accents(Chars& text, Chars& spare) const {
   decompose(unicode_, &CharFacts::decomposed, text, spare);
   remove_class(unicode_, &CharFacts::accent, text);
-}
-
-// Each character alone, as in Hugging Face tokenizers: a final capital sigma gets no final form.
-void BertNormalizer::lower_case(Chars& text, Chars& spare) const {
-  rewrite(text, spare, [&](Char next, Chars& out) {
-    const std::u32string& lowercase = unicode_[next.code].lowercase;
-    if (lowercase.empty()) out.push_back(next);
-    for (const char32_t code : lowercase) out.push_back({code, next.origin});
-  });
 }
 
 }  // namespace gyre::text

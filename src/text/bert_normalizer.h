@@ -23,7 +23,6 @@ class BertNormalizer : public Normalizer {
   void clean(Chars& text) const;
   void pad_ideographs(Chars& text, Chars& spare) const;
   void strip_accents(Chars& text, Chars& spare) const;
-  void lower_case(Chars& text, Chars& spare) const;
 
   const Unicode& unicode_;
   Options options_;

@@ -10,7 +10,7 @@ class BertPreTokenizer : public PreTokenizer {
  public:
   explicit BertPreTokenizer(const Unicode& unicode) : unicode_(unicode) {}
 
-  void split(Span text, const VisitWord& visit) const override {
+  void split(Span text, Chars& /*spare*/, const VisitWord& visit) const override {
     const Char* begin = text.begin();
     for (const Char& next : text) {
       const CharFacts& facts = unicode_[next.code];

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -54,6 +55,24 @@ void for_each_code(std::string_view utf8, const Visit& visit) {
     }
     visit(code <= kLastCode ? code : kLastCode);
   }
+}
+
+inline std::u32string to_codes(std::string_view utf8) {
+  std::u32string codes;
+  for_each_code(utf8, [&](char32_t code) { codes.push_back(code); });
+  return codes;
+}
+
+constexpr int utf8_size(char32_t code) {
+  return code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+}
+
+// Byte number `index` of the character's UTF-8.
+constexpr unsigned char utf8_byte(char32_t code, int index) {
+  const int size = utf8_size(code);
+  const char32_t bits = code >> (6 * (size - 1 - index));
+  if (index > 0) return static_cast<unsigned char>(0x80U | (bits & 0x3FU));
+  return static_cast<unsigned char>(size == 1 ? bits : (0xFF00U >> size) | bits);
 }
 
 inline void decode_utf8(std::string_view utf8, Chars& chars) {

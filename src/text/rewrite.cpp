@@ -36,6 +36,15 @@ void remove_class(const Unicode& unicode, bool CharFacts::*member, Chars& text) 
   text.erase(std::remove_if(text.begin(), text.end(), in_class), text.end());
 }
 
+// Each character alone, as in Hugging Face tokenizers: a final capital sigma gets no final form.
+void lower_case(const Unicode& unicode, Chars& text, Chars& spare) {
+  rewrite(text, spare, [&](Char next, Chars& out) {
+    const std::u32string& lowercase = unicode[next.code].lowercase;
+    if (lowercase.empty()) out.push_back(next);
+    for (const char32_t code : lowercase) out.push_back({code, next.origin});
+  });
+}
+
 void decompose(const Unicode& unicode, std::u32string CharFacts::*form, Chars& text, Chars& spare) {
   if (std::all_of(text.begin(), text.end(), [](Char next) { return next.code < 0x80; })) return;
   rewrite(text, spare, [&](Char next, Chars& out) {

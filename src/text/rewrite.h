@@ -17,6 +17,8 @@ void rewrite(Chars& text, Chars& spare, const Replace& replace) {
 
 void remove_class(const Unicode& unicode, bool CharFacts::*member, Chars& text);
 
+void lower_case(const Unicode& unicode, Chars& text, Chars& spare);
+
 // Replaces each character with its `form`, and puts combining marks in their canonical order.
 void decompose(const Unicode& unicode, std::u32string CharFacts::*form, Chars& text, Chars& spare);
 

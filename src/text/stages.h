@@ -12,6 +12,9 @@ struct Stage {
   Stage(const Stage&) = delete;
   Stage& operator=(const Stage&) = delete;
   virtual ~Stage() = default;
+
+  // Whether a text that is cut at white space gives the words of the whole.
+  virtual bool can_cut_at_space() const { return true; }
 };
 
 struct Normalizer : Stage {
@@ -22,13 +25,19 @@ struct Normalizer : Stage {
 struct PreTokenizer : Stage {
   using VisitWord = std::function<void(Span word)>;
 
-  // Visits the words of `text` in order. None is empty, and none spans white space.
-  virtual void split(Span text, const VisitWord& visit) const = 0;
+  // Visits the words of `text` in order. None is empty. `spare` is working space.
+  virtual void split(Span text, Chars& spare, const VisitWord& visit) const = 0;
+
+  // The character that it puts for the space before a word, or 0.
+  virtual char32_t space_mark() const { return 0; }
 };
 
 struct SubwordModel : Stage {
   // Appends at least one token.
   virtual void encode(Span word, Tokens& tokens) const = 0;
+
+  // The id of the piece that is all of `word`, or -1.
+  virtual int find(Span word) const = 0;
 };
 
 }  // namespace gyre::text

@@ -8,11 +8,21 @@ namespace gyre::text {
 Tokenizer::Tokenizer(const Unicode& unicode, std::unique_ptr<Normalizer> normalizer,
                      std::unique_ptr<PreTokenizer> pre_tokenizer,
                      std::unique_ptr<SubwordModel> subwords)
-    : verbatim_tokens_(unicode),
+    : unicode_(unicode),
+      verbatim_tokens_(unicode),
       normalizer_(std::move(normalizer)),
       normalized_tokens_(unicode),
       pre_tokenizer_(std::move(pre_tokenizer)),
-      subwords_(std::move(subwords)) {}
+      subwords_(std::move(subwords)) {
+  const Char mark{pre_tokenizer_->space_mark(), 0};
+  space_id_ = subwords_->find({&mark, &mark + 1});
+}
+
+bool Tokenizer::can_cut_at_space() const {
+  const bool leading = pre_tokenizer_->space_mark() == 0;  // otherwise offsets leave it out
+  return normalizer_->can_cut_at_space() && pre_tokenizer_->can_cut_at_space() &&
+         !verbatim_tokens_.spans_space(leading) && !normalized_tokens_.spans_space(leading);
+}
 
 void Tokenizer::add_token(std::string_view spelling, bool normalized, AddedTokens::Rule rule) {
   Workspace work;
@@ -25,6 +35,7 @@ void Tokenizer::add_token(std::string_view spelling, bool normalized, AddedToken
 }
 
 Tokenizer::Counts Tokenizer::encode(std::string_view utf8, Workspace& work, Tokens& tokens) const {
+  const std::size_t before = tokens.size();
   int words = 0;
   const std::function<void(Token)> take_token = [&](Token token) {
     token.word = ++words;
@@ -38,14 +49,24 @@ Tokenizer::Counts Tokenizer::encode(std::string_view utf8, Workspace& work, Toke
   };
   decode_utf8(utf8, work.original);
   verbatim_tokens_.split(Span(work.original), take_token, [&](Span stretch) {
-    normalized_tokens_.split(normalize(stretch, work), take_token,
-                             [&](Span rest) { pre_tokenizer_->split(rest, take_word); });
+    normalized_tokens_.split(normalize(stretch, work), take_token, [&](Span rest) {
+      pre_tokenizer_->split(rest, work.spare, take_word);
+    });
   });
+  if (pre_tokenizer_->space_mark() != 0) {
+    for (std::size_t i = before; i < tokens.size(); ++i)
+      drop_leading_space(tokens[i], work.original);
+  }
   return {static_cast<int>(work.original.size()), words};
 }
 
+// A token that is only a space is left with no characters: it ends just before it starts.
+void Tokenizer::drop_leading_space(Token& token, const Chars& original) const {
+  while (token.start <= token.end && unicode_[original[token.start - 1].code].space) ++token.start;
+  if (token.id == space_id_) token.end = token.start - 1;
+}
+
 Span Tokenizer::normalize(Span text, Workspace& work) const {
-  if (!normalizer_) return text;
   work.normalized.assign(text.begin(), text.end());
   normalizer_->normalize(work.normalized, work.spare);
   return Span(work.normalized);

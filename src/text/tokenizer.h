@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <string_view>
+#include <utility>
 
 #include "text/added_tokens.h"
 #include "text/stages.h"
@@ -21,7 +22,6 @@ class Tokenizer {
     int words = 0;
   };
 
-  // `normalizer` may be null.
   Tokenizer(const Unicode& unicode, std::unique_ptr<Normalizer> normalizer,
             std::unique_ptr<PreTokenizer> pre_tokenizer, std::unique_ptr<SubwordModel> subwords);
 
@@ -29,21 +29,25 @@ class Tokenizer {
   void add_token(std::string_view spelling, bool normalized, AddedTokens::Rule rule);
 
   // Whether a text that is cut at white space gives the tokens of the whole.
-  bool can_cut_at_space() const {
-    return !verbatim_tokens_.spans_space() && !normalized_tokens_.spans_space();
-  }
+  bool can_cut_at_space() const;
+
+  const SubwordModel& subwords() const { return *subwords_; }
+  void set_pre_tokenizer(std::unique_ptr<PreTokenizer> stage) { pre_tokenizer_ = std::move(stage); }
 
   // Appends the tokens of `utf8`. An added token counts as a word.
   Counts encode(std::string_view utf8, Workspace& work, Tokens& tokens) const;
 
  private:
   Span normalize(Span text, Workspace& work) const;
+  void drop_leading_space(Token& token, const Chars& original) const;
 
+  const Unicode& unicode_;
   AddedTokens verbatim_tokens_;
-  std::unique_ptr<Normalizer> normalizer_;
+  std::shared_ptr<const Normalizer> normalizer_;  // copies of a tokenizer share its stages
   AddedTokens normalized_tokens_;
-  std::unique_ptr<PreTokenizer> pre_tokenizer_;
-  std::unique_ptr<SubwordModel> subwords_;
+  std::shared_ptr<const PreTokenizer> pre_tokenizer_;
+  std::shared_ptr<const SubwordModel> subwords_;
+  int space_id_ = -1;  // of the piece that is only the mark for a space
 };
 
 }  // namespace gyre::text

@@ -4,6 +4,14 @@
 
 namespace gyre::text {
 
+Trie::Trie(const std::vector<std::string_view>& keys) {
+  Chars key;
+  for (std::size_t id = 0; id < keys.size(); ++id) {
+    decode_utf8(keys[id], key);
+    insert(Span(key), static_cast<int>(id));
+  }
+}
+
 Trie::Node Trie::insert(Span key, int id) {
   Node node = kRoot;
   for (const Char& next : key) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 #include "text/chars.h"
@@ -18,6 +19,11 @@ class Trie {
     const Char* end = nullptr;
     explicit operator bool() const { return id >= 0; }
   };
+
+  Trie() = default;
+
+  // A key's id is its place. Of two that are equal, the later is used.
+  explicit Trie(const std::vector<std::string_view>& keys);
 
   // Adds `key` below the root and returns its node. An id that is not negative replaces any other.
   Node insert(Span key, int id);
@@ -39,6 +45,12 @@ class Trie {
     Match longest;
     for_each_prefix(text, node, [&](Match match) { longest = match; });
     return longest;
+  }
+
+  // The id of `key`, or -1.
+  int find(Span key) const {
+    const Match longest = longest_prefix(key);
+    return longest.end == key.end() ? longest.id : -1;
   }
 
  private:

@@ -28,6 +28,7 @@ void Unicode::learn(int number, std::unique_ptr<Page> page) {
   if (pages_.at(number)) return;
   for (const CharFacts& facts : *page) {
     for (const char32_t code : facts.decomposed) want(code);
+    for (const char32_t code : facts.compatible) want(code);
     for (const char32_t code : facts.lowercase) want(code);
   }
   pages_[number] = std::move(page);

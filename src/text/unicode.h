@@ -14,15 +14,29 @@
 
 namespace gyre::text {
 
+// A character's part in the rules for grapheme clusters. In the order of `grapheme_roles` in R.
+enum class Grapheme : std::uint8_t {
+  kOther,
+  kControl,
+  kExtend,
+  kJoiner,
+  kSpacingMark,
+  kPrepend,
+  kPictograph
+};
+
 struct CharFacts {
   bool control = false;
   bool space = false;
   bool punctuation = false;
   bool ideograph = false;
   bool accent = false;     // a non-spacing mark
+  bool mark = false;       // any combining mark
   bool word_part = false;  // what \w matches
+  Grapheme grapheme = Grapheme::kOther;
   std::uint8_t combining_class = 0;
   std::u32string decomposed;  // empty if the character stays as it is
+  std::u32string compatible;  // likewise: the compatibility decomposition
   std::u32string lowercase;   // likewise
 };
 

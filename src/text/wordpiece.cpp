@@ -3,12 +3,8 @@
 namespace gyre::text {
 
 WordPiece::WordPiece(const std::vector<std::string_view>& pieces, Options options)
-    : unknown_id_(options.unknown_id), max_word_length_(options.max_word_length) {
+    : pieces_(pieces), unknown_id_(options.unknown_id), max_word_length_(options.max_word_length) {
   Chars key;
-  for (std::size_t id = 0; id < pieces.size(); ++id) {
-    decode_utf8(pieces[id], key);
-    pieces_.insert(Span(key), static_cast<int>(id));
-  }
   decode_utf8(options.prefix, key);
   after_prefix_ = pieces_.insert(Span(key), -1);
 }

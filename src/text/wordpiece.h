@@ -22,6 +22,7 @@ class WordPiece : public SubwordModel {
 
   // A word that is too long, or that pieces cannot cover, is one unknown token.
   void encode(Span word, Tokens& tokens) const override;
+  int find(Span word) const override { return pieces_.find(word); }
 
  private:
   bool cover(Span word, Tokens& tokens) const;

@@ -1,6 +1,5 @@
 test_that("any damaged field gives valid ids or a model error", {
   withr::local_seed(1)
-  tokenizer <- case_tokenizer()
   paths <- function(x, path = integer()) {
     below <- lapply(seq_along(x), append, x = path)
     inner <- if (is.list(x)) Map(paths, x, below)
@@ -13,7 +12,7 @@ test_that("any damaged field gives valid ids or a model error", {
     fields[path[1]] <- list(inner)
     `class<-`(fields, oldClass(x))
   }
-  outcome <- function(path, value) {
+  outcome <- function(value, tokenizer, path) {
     damaged <- damage(tokenizer, path, value)
     tryCatch(
       is.character(decode_ids(damaged, encode_text(damaged, "a", "9")[[1]])),
@@ -21,8 +20,10 @@ test_that("any damaged field gives valid ids or a model error", {
     )
   }
   values <- list(NULL, NA, -1, 1e6, "x", list())
-  for (path in paths(tokenizer)) {
-    expect_true(all(vapply(sample(values, 2), outcome, NA, path = path)))
+  for (tokenizer in list(case_tokenizer(), unigram_tokenizer())) {
+    for (path in paths(tokenizer)) {
+      expect_true(all(vapply(sample(values, 2), outcome, NA, tokenizer, path)))
+    }
   }
 })
 

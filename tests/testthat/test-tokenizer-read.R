@@ -50,7 +50,7 @@ test_that("every line of vocab.txt takes an id, and the later twin is used", {
   expect_identical(tokenize(tokenizer, "a")$ids, 7L)
 })
 
-test_that("a word-level RoFormer loads and decodes, but does not encode", {
+test_that("a word-level RoFormer loads and decodes without a segmenter", {
   words <- c(fixture_pieces(), "\u4e2d\u6587")
   roformer <- list(config.json = list(model_type = "roformer"))
   named <- list(tokenizer_class = "RoFormerTokenizerFast")
@@ -62,7 +62,7 @@ test_that("a word-level RoFormer loads and decodes, but does not encode", {
   )
   for (tokenizer in tokenizers) {
     expect_identical(decode_ids(tokenizer, 5), "the")
-    expect_error(tokenize(tokenizer, "a"), class = "gyre_error_unsupported")
+    expect_error(tokenize(tokenizer, "a"), class = "gyre_error_model")
   }
   expect_snapshot(encode_text(tokenizer, "a"), error = TRUE)
   expect_identical(folder_tokenizer(roformer), case_tokenizer())
@@ -71,7 +71,7 @@ test_that("a word-level RoFormer loads and decodes, but does not encode", {
 test_that("a component that gyre lacks is refused by name", {
   files <- case_files("no optional stages")
   lacking <- c(
-    model = "BPE", normalizer = "NFKC", pre_tokenizer = "Metaspace",
+    model = "BPE", normalizer = "Nmt", pre_tokenizer = "Digits",
     post_processor = "ByteLevel", decoder = "CTC"
   )
   for (part in names(lacking)) {
