@@ -39,7 +39,8 @@ join_tokens <- function(tokenizer, ids, special_tokens, continuing, call) {
   flat <- as.integer(unlist(rows, use.names = FALSE))
   row <- rep.int(seq_along(rows), lengths(rows))
   added <- tokenizer$added_tokens
-  hidden <- if (!check_flag(special_tokens, call = call)) added$id[added$special]
+  special_tokens <- check_flag(special_tokens, call = call)
+  hidden <- if (!special_tokens) added$id[added$special]
   row <- row[!flat %in% hidden]
   tokens <- tokenizer$vocab[flat[!flat %in% hidden] + 1L]
   first <- !duplicated(row) & !continuing

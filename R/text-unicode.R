@@ -21,7 +21,7 @@ character_classes <- c(
     r"([[[\p{Mn}&\p{Age=8.0}][\u1734\U0001171E]])",
     r"(-[\u1885\u1886\uA9BD\U000111C9]])"
   ),
-  mark = r"([\p{M}&\p{Age=9.0}])",
+  mark = r"([[[\p{M}&\p{Age=9.0}][\u1CF2\u1CF3]]-[\U000111C9]])",
   word_part = r"([\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\p{Join_Control}])",
   decomposable = r"([\p{NFD_Quick_Check=No}&\p{Age=9.0}])",
   has_compatible = r"([\p{NFKD_Quick_Check=No}&\p{Age=9.0}])",

@@ -13,7 +13,7 @@ stage_checks <- function(name) {
       Strip = function(x) flag_fields(x, c("strip_left", "strip_right")),
       NFD = no_settings, NFKD = no_settings, NFC = no_settings,
       NFKC = no_settings, StripAccents = no_settings, Lowercase = no_settings,
-      Sequence = function(x) check_sequence(x, "normalizers", name)
+      Sequence = function(x) check_steps(x, "normalizers", name)
     ),
     pre_tokenizer = list(
       BertPreTokenizer = no_settings, Jieba = no_settings,
@@ -48,14 +48,14 @@ step_types <- function(stage) {
   vapply(stage_steps(stage), `[[`, "", "type")
 }
 
-check_sequence <- function(x, field, name) {
+check_steps <- function(x, field, name) {
   stages <- lapply(unname(check_list(x[[field]], field)), check_stage, name)
   steps <- unlist(lapply(stages, stage_steps), recursive = FALSE)
   rlang::set_names(list(as.list(steps)), field)
 }
 
 check_pre_tokenizers <- function(x) {
-  settings <- check_sequence(x, "pretokenizers", "pre_tokenizer")
+  settings <- check_steps(x, "pretokenizers", "pre_tokenizer")
   types <- toString(step_types(c(list(type = "Sequence"), settings)))
   alone <- c("BertPreTokenizer", "WhitespaceSplit", "Metaspace")
   if (!types %in% c(alone, "WhitespaceSplit, Metaspace")) {

@@ -43,7 +43,7 @@ quote_pieces <- function(pieces) {
 
 # Hugging Face tokenizers reads a number as its digits over a power of ten, each
 # rounded to a double. That can change the last bit, and so break a tie between
-# two cuts of a word the other way. Digits that a double holds read back exactly.
+# two cuts of a word the other way. Digits that fit a double read back exactly.
 score_text <- function(scores) {
   text <- rep(NA_character_, length(scores))
   for (power in 0:22) {

@@ -95,10 +95,12 @@ tokenizer_class <- function(x) {
   id <- function(role) token_id(x$special_tokens[role], x$vocab)
   bert <- bert_parts(character())
   settings <- c("prefix", "max_word_length")
-  same <- identical(x$subwords[settings], bert[settings]) &&
-    identical(x$subwords$unknown_id, id("unk")) &&
-    identical(x$pre_tokenizer, bert$pre_tokenizer) &&
-    identical(x$decoder, bert$decoder) &&
+  stages <- c("pre_tokenizer", "decoder")
+  same <- all(
+    identical(x$subwords[settings], bert[settings]),
+    identical(x$subwords$unknown_id, id("unk")),
+    identical(unclass(x)[stages], bert[stages]),
     identical(x$template, bert_template(id("cls"), id("sep")))
+  )
   if (same) "BertTokenizer" else "PreTrainedTokenizerFast"
 }

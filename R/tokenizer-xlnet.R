@@ -1,5 +1,5 @@
-# XLNet's tokenizer: the pipeline in tokenizer.json, and the roles of its special
-# tokens, which no file of the published checkpoints names.
+# XLNet's tokenizer: the pipeline in tokenizer.json, and the roles of its
+# special tokens, which no file of the published checkpoints names.
 
 xlnet_roles <- c(
   bos = "<s>", eos = "</s>", unk = "<unk>", sep = "<sep>", pad = "<pad>",
@@ -28,6 +28,7 @@ with_lowercase <- function(normalizer) {
     return(normalizer)
   }
   after <- match("Precompiled", types, nomatch = length(types) + 1L) - 1L
-  steps <- append(stage_steps(normalizer), list(list(type = "Lowercase")), after)
+  lower <- list(list(type = "Lowercase"))
+  steps <- append(stage_steps(normalizer), lower, after)
   list(type = "Sequence", normalizers = steps)
 }

@@ -35,7 +35,8 @@ COLUMNS = ["input_ids", "start", "end", "word"]
 CHARACTERS = [chr(code) for code in range(1, 0x110000) if not 0xD800 <= code < 0xE000]
 SPECIALS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
 XLNET_SPECIALS = [
-    f"<{name}>" for name in ["unk", "s", "/s", "cls", "sep", "pad", "mask", "eod", "eop"]
+    f"<{name}>"
+    for name in ["unk", "s", "/s", "cls", "sep", "pad", "mask", "eod", "eop"]
 ]
 MARK = "\u2581"
 WHITE_SPACE = {c for c in CHARACTERS if c.isspace()} - set("\x1c\x1d\x1e\x1f")
@@ -171,11 +172,20 @@ def unigram_builders(folders: dict[str, Path], out: Path) -> dict[str, Any]:
         "XLNet on T5's pieces": lambda: xlnet(T5),
         "XLNet on XLM-R's pieces": lambda: xlnet(XLM_R),
         "XLNet on every character": lambda: every,
-        "XLNetConverter on T5's pieces": lambda: variant(folders[T5], out / "converted", converted, metaspace()),
-        "charsmap on every character": lambda: variant(every, out / "map", [precompiled]),
+        "XLNetConverter on T5's pieces": lambda: variant(
+            folders[T5], out / "converted", converted, metaspace()
+        ),
+        "charsmap on every character": lambda: variant(
+            every, out / "map", [precompiled]
+        ),
         "NFKC on every character": lambda: variant(every, out / "nfkc", [n.NFKC()]),
         "NFC on every character": lambda: variant(every, out / "nfc", [n.NFC()]),
-        "unsplit on T5's pieces": lambda: variant(folders[T5], out / "unsplit", stripped, metaspace(prepend_scheme="first", split=False)),
+        "unsplit on T5's pieces": lambda: variant(
+            folders[T5],
+            out / "unsplit",
+            stripped,
+            metaspace(prepend_scheme="first", split=False),
+        ),
     }
 
 
@@ -226,7 +236,9 @@ def reference_row(line: str, encoding: Any, unigram: bool) -> Row:
         pairs = zip(encoding.tokens, spans, strict=True)
         spans = [own_characters(line, token, *span) for token, span in pairs]
     words = [0 if word is None else word + 1 for word in encoding.word_ids]
-    starts = [start + 1 if word else 0 for (start, _), word in zip(spans, words, strict=True)]
+    starts = [
+        start + 1 if word else 0 for (start, _), word in zip(spans, words, strict=True)
+    ]
     return [encoding.ids, starts, [end for _, end in spans], words]
 
 
@@ -333,7 +345,9 @@ def main() -> int:
     parser.add_argument(
         "--speed", action="store_true", help="time both on two threads instead"
     )
-    parser.add_argument("--only", default="", help="a pattern for the tokenizers' names")
+    parser.add_argument(
+        "--only", default="", help="a pattern for the tokenizers' names"
+    )
     arguments = parser.parse_args()
     os.environ |= {"RAYON_NUM_THREADS": "2", "TOKENIZERS_PARALLELISM": "true"}
     austen = from_r("Filter(nzchar, janeaustenr::emma)")

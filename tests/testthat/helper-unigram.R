@@ -1,6 +1,6 @@
 # What transformers makes of Unigram folders; see tools/fixtures/unigram.py.
 unigram_fixture <- function() {
-  read_json(test_path("fixtures", "unigram.json"))
+  read_json(testthat::test_path("fixtures", "unigram.json"))
 }
 
 # `...` replaces further parts of tokenizer.json.

@@ -1,4 +1,4 @@
-# RoFormerTokenizer's tokens and rjieba's cuts; see tools/fixtures/jieba_words.py.
+# Transformers' tokens and rjieba's cuts; see tools/fixtures/jieba_words.py.
 fixture <- read_json(test_path("fixtures", "jieba.json"))
 texts <- unlist(fixture$texts)
 recorded <- function(text) unlist(fixture$cuts[[text]])
