@@ -8,15 +8,14 @@ top_level_names <- function(file) {
 }
 
 # lintr sees one file at a time, but tests call their helpers, and scripts
-# call what they source.
+# source those helpers and each other.
 shared_names <- function(folder, files) {
+  names_in <- function(files) unlist(lapply(files, top_level_names))
+  helpers <- Sys.glob("tests/testthat/helper*.R")
   switch(folder,
     R = character(),
-    tests = c(
-      getNamespaceExports("testthat"),
-      unlist(lapply(grep("/helper", files, value = TRUE), top_level_names))
-    ),
-    unlist(lapply(files, top_level_names))
+    tests = c(getNamespaceExports("testthat"), names_in(helpers)),
+    names_in(c(helpers, files))
   )
 }
 
