@@ -12,14 +12,20 @@ forward(
   ...,
   position_ids = NULL,
   hidden_states = FALSE,
-  attentions = FALSE
+  attentions = FALSE,
+  targets = NULL,
+  query_mask = NULL,
+  order = NULL,
+  memory = NULL,
+  keep_memory = FALSE
 )
 }
 \arguments{
 \item{model}{A \link[=gyre_model]{model}.}
 
 \item{input_ids}{Token ids, from 0: a vector (one sequence), a batch x length
-matrix, a list of vectors of any lengths, or the result of \code{\link[=encode_text]{encode_text()}}.}
+matrix, a list of vectors of any lengths, or a list with an \code{input_ids}
+element and any of the other inputs, as \code{\link[=encode_text]{encode_text()}} gives.}
 
 \item{attention_mask}{1 (or \code{TRUE}) for a real token and 0 for padding, in
 the shape of \code{input_ids}. By default every token is real.}
@@ -31,6 +37,23 @@ the shape of \code{input_ids}. By default every token is real.}
 \item{position_ids}{Positions from 0 in that shape.}
 
 \item{hidden_states, attentions}{Whether to return these too.}
+
+\item{targets}{XLNet only: the positions, from 0, that the query stream
+predicts. A vector for all sequences, or a matrix or a list with one for
+each. The outputs are then the query stream's, batch x targets x features.
+With no \code{query_mask} or \code{order}, the targets are hidden from all the rest.}
+
+\item{query_mask}{XLNet only: a length x length matrix in which 1 lets the
+row's token see the column's, as \code{\link[=morie_geron_permutation_masks]{morie_geron_permutation_masks()}} gives; or
+a list or a batch x length x length array of them. The content stream also
+sees itself. A target that sees nothing gets a zero attention vector.}
+
+\item{order}{XLNet only, in place of \code{query_mask}, and in memory that is linear
+in length: positions in the order of their prediction, shaped as \code{targets}.
+Those left out are context, which every token sees.}
+
+\item{memory, keep_memory}{XLNet only: the \code{memory} of an earlier call with
+\code{keep_memory = TRUE}, for this segment to attend to. It holds no padding.}
 }
 \value{
 A list. Its arrays have zeros at padding.
@@ -38,10 +61,12 @@ A list. Its arrays have zeros at padding.
 \item \code{last_hidden_state}: batch x length x \code{hidden_size}.
 \item \code{pooler_output}: batch x \code{hidden_size}, or \code{NULL} if the model has no
 pooler.
+\item \code{logits}, if the model has a \link[=gyre_heads]{head}.
+\item \code{memory}, on request: a list with each layer's inputs so far.
 \item \code{hidden_states}, on request: a list of the first layer's input and each
 layer's output.
 \item \code{attentions}, on request: a list with each layer's weights, batch x head x
-query x key.
+query x key. The keys of a memory come first.
 }
 }
 \description{

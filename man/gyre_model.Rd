@@ -16,7 +16,8 @@
 \arguments{
 \item{...}{For \code{update()}, configuration fields that leave the weights'
 shapes alone, such as a RoFormer's \code{max_position_embeddings} and
-\code{rope_scaling}. The other methods ignore it.}
+\code{rope_scaling}. Raising that limit also lifts the folder's own limit on the
+windows of the text functions. The other methods ignore \code{...}.}
 
 \item{object, x}{A model.}
 }
@@ -32,8 +33,9 @@ parallel workers handle with no extra step.
 \details{
 \tabular{ll}{
    element \tab holds \cr
-   \code{family} \tab \code{"roformer"} or \code{"bert"} \cr
-   \code{config} \tab the configuration fields; see \code{\link[=roformer]{roformer()}} \cr
+   \code{family} \tab \code{"roformer"}, \code{"bert"} or \code{"xlnet"} \cr
+   \code{head} \tab what the model predicts; see \link{gyre_heads} \cr
+   \code{config} \tab the configuration fields; see \code{\link[=roformer]{roformer()}} and \code{\link[=xlnet]{xlnet()}} \cr
    \code{weights} \tab a numeric array for each tensor, named and shaped as in the \cr
    checkpoint \tab  \cr
    \code{tokenizer} \tab the tokenizer, or \code{NULL} \cr
@@ -45,7 +47,9 @@ parallel workers handle with no extra step.
 Weights are held once, in single precision and in the order that the kernels
 read, so \code{\link[=object.size]{object.size()}} shows twice their real size. You may assign to one.
 It then becomes a plain array, which is packed anew at each call until
-\code{update(model)} packs it for good.
+\code{update(model)} packs it for good. R functions that want a whole weight, such
+as \code{\link[=identical]{identical()}}, leave a copy in double precision with it, which \code{update()}
+also drops.
 }
 \examples{
 model <- roformer(

@@ -12,8 +12,9 @@ A data frame with each checkpoint's \code{name}, \code{family}, Hub
 \code{pretrained = TRUE} loads, and a \code{description}.
 }
 \description{
-The checkpoints that \verb{weights =} can name in \code{\link[=roformer]{roformer()}} and \code{\link[=bert]{bert()}}. Any
-other folder or Hub repository of these families opens with \code{\link[=read_model]{read_model()}}.
+The checkpoints that \verb{weights =} can name in \code{\link[=roformer]{roformer()}}, \code{\link[=bert]{bert()}} and
+\code{\link[=xlnet]{xlnet()}}. Any other folder or Hub repository of these families opens with
+\code{\link[=read_model]{read_model()}}.
 }
 \examples{
 model_weights()[c("name", "family", "default")]

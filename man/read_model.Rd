@@ -4,7 +4,7 @@
 \alias{read_model}
 \title{Read a model}
 \usage{
-read_model(source, precision = "f32", ..., revision = NULL)
+read_model(source, precision = "f32", ..., head = NULL, revision = NULL)
 }
 \arguments{
 \item{source}{A folder, or else a Hub repository such as
@@ -15,6 +15,9 @@ and for working offline.}
 
 \item{...}{Configuration fields to override; see \code{\link[=roformer]{roformer()}}.}
 
+\item{head}{The \link[=gyre_heads]{head} that the checkpoint must have, or \code{"none"}
+to leave it out. By default whichever it has.}
+
 \item{revision}{A branch, tag or commit of a Hub repository. By default
 \code{"main"}.}
 }
@@ -22,14 +25,17 @@ and for working offline.}
 A \link[=gyre_model]{model}.
 }
 \description{
-Opens a Hugging Face folder or Hub repository that holds a RoFormer or a
-BERT: its configuration, its weights and, where present, its tokenizer and
-its sentence-transformers modules. Weights are safetensors, whole or in
-shards, in float32, float16, bfloat16 or float64. Nothing in the folder is
-run as code.
+Opens a Hugging Face folder or Hub repository that holds a RoFormer, a BERT
+or an XLNet: its configuration, its weights and, where present, its head, its
+tokenizer and its sentence-transformers modules. A model has a pooler or a
+head only if its checkpoint does.
 }
 \details{
-A model has a pooler only if its checkpoint does.
+Weights are safetensors or \code{pytorch_model.bin} (zip or legacy), whole or in
+shards, in float32, float16, bfloat16 or float64. Nothing in the folder is
+run as code: a \code{.bin} file that holds anything but named tensors is refused.
+So is one with over 10,000 tensors, or over 8 MB of pickle or of zip
+directory.
 }
 \examples{
 folder <- tempfile()

@@ -5,9 +5,15 @@
 \alias{bert}
 \title{Make a RoFormer or a BERT}
 \usage{
-roformer(pretrained = FALSE, weights = NULL, ..., tokenizer = NULL)
+roformer(
+  pretrained = FALSE,
+  weights = NULL,
+  ...,
+  head = NULL,
+  tokenizer = NULL
+)
 
-bert(pretrained = FALSE, weights = NULL, ..., tokenizer = NULL)
+bert(pretrained = FALSE, weights = NULL, ..., head = NULL, tokenizer = NULL)
 }
 \arguments{
 \item{pretrained}{\code{FALSE} for random weights, \code{TRUE} for the family's default
@@ -18,6 +24,9 @@ checkpoint in \code{\link[=model_weights]{model_weights()}}, or a folder or Hub 
 \code{pretrained}.}
 
 \item{...}{Configuration fields, by name.}
+
+\item{head}{What the model predicts; see \link{gyre_heads}. By default the
+checkpoint's head, and none with random weights.}
 
 \item{tokenizer}{A tokenizer, or a model to take one from. With random
 weights it also sets the default \code{vocab_size} and \code{pad_token_id}.}
@@ -48,22 +57,22 @@ arguments, each has its paper's base size and random weights, which follow
    \code{pad_token_id} \tab 0 \tab the token whose embedding starts at zero \cr
    \code{is_decoder} \tab \code{FALSE} \tab causal: a token sees nothing after it \cr
    \code{add_pooling_layer} \tab \code{TRUE} \tab a dense layer on the first token \cr
-   \code{pooler_activation} \tab \code{"tanh"} \tab its activation \cr
+   \code{pooler_activation} \tab \code{"tanh"} \tab its activation; only RoFormer's can change \cr
    \code{initializer_range} \tab 0.02 \tab standard deviation of random weights \cr
    \code{hidden_dropout_prob}, \code{attention_probs_dropout_prob}, \tab  \tab  \cr
    \code{classifier_dropout} \tab 0.1, 0.1, \code{NULL} \tab for training only \cr
-   \code{tie_word_embeddings} \tab \code{TRUE} \tab a language-model head reuses the word \cr
-   embeddings \tab  \tab  \cr
 }
 
 
+The fields of heads are in \link{gyre_heads}.
 RoFormer adds:\tabular{lll}{
    field \tab default \tab meaning \cr
    \code{embedding_size} \tab \code{hidden_size} \tab features of the embedding tables \cr
    \code{rotary_base} \tab 10000 \tab \code{base} in \code{\link[=rope]{rope()}} \cr
    \code{rotary_value} \tab \code{FALSE} \tab turn the values too \cr
-   \code{rope_scaling} \tab \code{NULL} \tab \code{scaling} in \code{\link[=rope]{rope()}}. The trained length \cr
-   defaults to the checkpoint's \code{max_position_embeddings} \tab  \tab  \cr
+   \code{rope_scaling} \tab \code{NULL} \tab \code{scaling} in \code{\link[=rope]{rope()}} \cr
+   \code{original_max_position_embeddings} \tab the first \code{max_position_embeddings} \tab  \cr
+   the trained length, which scaling stretches \tab  \tab  \cr
 }
 
 

@@ -26,7 +26,8 @@ leaves an earlier model as it was.
 \details{
 transformers' RoFormer has no \code{rotary_base} or \code{rope_scaling}, but it reads
 its angles from the weights, and those are written to match. Only dynamic
-scaling cannot be stored so: transformers then runs unscaled.
+scaling cannot be stored so: transformers then runs unscaled. Its RoFormer
+also has no pooler, and ignores that one.
 }
 \examples{
 folder <- tempfile()

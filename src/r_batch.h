@@ -31,7 +31,8 @@ class Run {
  private:
   void read_input(const Rcpp::List& input);
   Sequences read_outputs(const Rcpp::List& input, const char* name);
-  const std::uint8_t* mask_row(const Rcpp::List& input, size_t sequence, int place, bool sees_itself);
+  const std::uint8_t* mask_row(const Rcpp::List& input, size_t sequence, int place,
+                               bool sees_itself);
   void read_memory(const Rcpp::List& memory);
   void read_preamble(const std::vector<int>& ids);
 

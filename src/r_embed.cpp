@@ -28,8 +28,9 @@ Rcpp::NumericVector cpp_embed(const Rcpp::List& model, const Rcpp::List& input,
   Run run(model, input, threads);
   const Sequences& all = run.batch.input;
   const size_t width = run.model.config().width, slots = std::max<size_t>(modes.size(), 1);
-  OutputArray result({modes.empty() ? all.tokens().size() : all.count(), layers.size() * slots * width},
-                     false, "The embeddings");
+  OutputArray result(
+      {modes.empty() ? all.tokens().size() : all.count(), layers.size() * slots * width}, false,
+      "The embeddings");
   Trace& trace = run.context.trace;
   trace.keeps_hidden_states = layers.size() > 1;  // a lone layer is the model's last
   run.batch.in_parts([&](const Batch& part, size_t first) {

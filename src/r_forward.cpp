@@ -29,9 +29,11 @@ class Results {
     } else if (labels > 0) {
       logits_.push_back(outputs_.array(labels));
     }
-    while (hidden_states && states_.size() <= layers) states_.push_back(outputs_.array(config_.width));
+    while (hidden_states && states_.size() <= layers)
+      states_.push_back(outputs_.array(config_.width));
     while (attentions && attentions_.size() < layers) {
-      attentions_.push_back({{rows, config_.heads, outputs_.length, keys_.length}, true, "The result"});
+      attentions_.push_back(
+          {{rows, config_.heads, outputs_.length, keys_.length}, true, "The result"});
     }
     if (!Rf_isNull(grids["memory"])) kept_.emplace(grids["memory"]);
     while (kept_ && memory_.size() < layers) memory_.push_back(kept_->array(config_.width));
@@ -72,9 +74,9 @@ class Results {
                         memory = wrap_layers(memory_);
     using Rcpp::Named;
     return Rcpp::List::create(Named("last_hidden_state") = only(last_),
-                              Named("pooler_output") = only(pooled_), Named("logits") = only(logits_),
-                              Named("hidden_states") = states, Named("attentions") = attentions,
-                              Named("memory") = memory);
+                              Named("pooler_output") = only(pooled_),
+                              Named("logits") = only(logits_), Named("hidden_states") = states,
+                              Named("attentions") = attentions, Named("memory") = memory);
   }
 
  private:
@@ -83,7 +85,8 @@ class Results {
     const auto weights = static_cast<double>(attentions * config_.heads * keys_.length);
     const double features = static_cast<double>(states * config_.width + labels) + weights;
     const double row = static_cast<double>(outputs_.rows) * features * sizeof(double);
-    require_memory(static_cast<double>(outputs_.length) * (row + weights * sizeof(float)), "The result");
+    require_memory(static_cast<double>(outputs_.length) * (row + weights * sizeof(float)),
+                   "The result");
   }
 
   void write(std::vector<OutputArray>& arrays, const std::vector<Tensor>& tensors,

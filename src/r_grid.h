@@ -15,7 +15,8 @@ class Grid {
     const std::vector<size_t> lengths = layout["lengths"], columns = layout["columns"];
     rows = lengths.size();
     for (size_t row = 0; row < rows; ++row) {
-      for (size_t i = 0; i < lengths[row]; ++i) cells_.push_back(row + rows * columns[cells_.size()]);
+      for (size_t i = 0; i < lengths[row]; ++i)
+        cells_.push_back(row + rows * columns[cells_.size()]);
       starts_.push_back(cells_.size());
     }
   }
@@ -50,7 +51,8 @@ inline void write_attentions(Team& team, const float* weights, const Grid& queri
         for (size_t head = 0; head < heads; ++head) {
           const float* from = weights + (head * down.size() + query) * across.size();
           double* to = array + row + queries.rows * head + query_step * down[query];
-          for (size_t key = first_key; key < last_key; ++key) to[key_step * across[key]] = from[key];
+          for (size_t key = first_key; key < last_key; ++key)
+            to[key_step * across[key]] = from[key];
         }
       }
     });

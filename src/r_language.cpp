@@ -45,8 +45,9 @@ Rcpp::List cpp_likeliest(const Rcpp::List& model, const Rcpp::List& input, int c
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_generate(const Rcpp::List& model, const Rcpp::List& input, const Rcpp::List& settings,
-                        const arma::mat& draws, const Rcpp::Function& progress, int threads) {
+Rcpp::List cpp_generate(const Rcpp::List& model, const Rcpp::List& input,
+                        const Rcpp::List& settings, const arma::mat& draws,
+                        const Rcpp::Function& progress, int threads) {
   gyre::Run run(model, input, threads);
   const gyre::Generation job{{settings["temperature"], settings["top_k"], settings["top_p"],
                               settings["banned"], settings["stops"]},
@@ -54,8 +55,8 @@ Rcpp::List cpp_generate(const Rcpp::List& model, const Rcpp::List& input, const 
                              settings["prefix"],
                              settings["incremental"],
                              draws};
-  return Rcpp::wrap(gyre::generate(run.context, run.model, run.batch, job,
-                                   [&](size_t done) { progress(done); }));
+  return Rcpp::wrap(
+      gyre::generate(run.context, run.model, run.batch, job, [&](size_t done) { progress(done); }));
 }
 
 // A factorisation order from R's random numbers.

@@ -144,7 +144,8 @@ const float* viewed_floats(SEXP x, const Layout& layout) {
 SEXP renewed_view(SEXP view) {
   if (!is_view(view)) return view;
   SEXP shape = field(view, kShape);
-  SEXP renewed = PROTECT(make_view(field(view, kOwner), floats_of(view), field(view, kKind), shape));
+  SEXP renewed =
+      PROTECT(make_view(field(view, kOwner), floats_of(view), field(view, kKind), shape));
   if (Rf_xlength(shape) > 1) Rf_setAttrib(renewed, R_DimSymbol, shape);
   UNPROTECT(1);
   return renewed;

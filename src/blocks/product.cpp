@@ -59,7 +59,8 @@ arma::mat product(const arma::mat& a, const arma::mat& b) {
 arma::rowvec column_log_sum_exp(const arma::mat& x) {
   const kernels::Kernels& kernels = kernels::chosen();
   arma::rowvec totals(x.n_cols, arma::fill::none);
-  for (arma::uword j = 0; j < x.n_cols; ++j) totals[j] = kernels.log_sum_exp_double(x.colptr(j), x.n_rows);
+  for (arma::uword j = 0; j < x.n_cols; ++j)
+    totals[j] = kernels.log_sum_exp_double(x.colptr(j), x.n_rows);
   return totals;
 }
 

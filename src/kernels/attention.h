@@ -44,8 +44,15 @@ class Attention {
       if (!scores_.fill(tile)) continue;
       if (block_.weights) keep_scores(tile);
       for (size_t query = first; query < tile.last; query += kLanes<V>) soften(tile, query);
-      multiply<Isa, V>({block_.width, count, (tile.last - first) / kLine, values_.values, 1,
-                        values_.row, {tile_, kQueries, kLine}, mixed_.into(first), true});
+      multiply<Isa, V>({block_.width,
+                        count,
+                        (tile.last - first) / kLine,
+                        values_.values,
+                        1,
+                        values_.row,
+                        {tile_, kQueries, kLine},
+                        mixed_.into(first),
+                        true});
     }
   }
 

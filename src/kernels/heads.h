@@ -11,9 +11,7 @@ constexpr size_t kLine = kPanelWidth<float>;
 template <class V>
 struct HeadLanes {
   HeadLanes(Scratch& scratch, size_t tokens, size_t head_width)
-      : width(head_width),
-        size(packed_size<float>(width, tokens)),
-        values(scratch.take(size)) {}
+      : width(head_width), size(packed_size<float>(width, tokens)), values(scratch.take(size)) {}
 
   float* lane(size_t token) const { return values + packed_index<float>(width, 0, token); }
   Lines<const float> from(size_t token) const { return {lane(token), kLine, width * kLine}; }

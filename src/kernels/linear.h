@@ -32,9 +32,16 @@ void linear(const LinearBlock<T>& block) {
     const size_t ahead = input + depth < block.inputs
                              ? depth * kPanelWidth<T>
                              : panels * panel_size - input * kPanelWidth<T>;
-    multiply<Isa, V>({block.tokens, depth, panels, block.x + input, block.x_stride, 1,
+    multiply<Isa, V>({block.tokens,
+                      depth,
+                      panels,
+                      block.x + input,
+                      block.x_stride,
+                      1,
                       {block.weights + input * kPanelWidth<T>, kPanelWidth<T>, panel_size},
-                      {sums, kPanelWidth<T>, block.tokens * kPanelWidth<T>}, input > 0, ahead});
+                      {sums, kPanelWidth<T>, block.tokens * kPanelWidth<T>},
+                      input > 0,
+                      ahead});
   }
   finish_linear<V>(block, sums);
 }

@@ -20,7 +20,8 @@ class RelativeScores {
       : block_(block),
         terms_(*block.relative),
         queries_(scratch, block.queries, block.width),
-        by_distance_(scratch.take(range({0, block.queries, 0, block.keys, nullptr, 0}).count * tile_lanes)),
+        by_distance_(
+            scratch.take(range({0, block.queries, 0, block.keys, nullptr, 0}).count * tile_lanes)),
         segments_(read_lanes<V>(scratch, terms_.query_segments, block.queries)),
         segment_gaps_(scratch.take(packed_size<float>(1, block.queries))) {
     queries_.read(block.q, block.stride, block.queries, terms_.position_bias, scale);
@@ -54,7 +55,8 @@ class RelativeScores {
     const size_t queries = std::min(tile.last, block_.queries) - tile.first;
     std::ptrdiff_t cells[Isa::kTilePanels * kLine];
     for (size_t i = 0; i < queries; ++i) {
-      cells[i] = (terms_.query_positions[tile.first + i] - range.nearest) * lanes + std::ptrdiff_t(i);
+      cells[i] =
+          (terms_.query_positions[tile.first + i] - range.nearest) * lanes + std::ptrdiff_t(i);
     }
     for (size_t j = 0; j < tile.keys; ++j) {
       const std::ptrdiff_t back = terms_.key_positions[tile.key + j] * lanes;
@@ -69,8 +71,14 @@ class RelativeScores {
   void add_positions(const ScoreTile& tile) const {
     const DistanceRange distances = range(tile);
     const size_t lanes = tile.last - tile.first;
-    multiply<Isa, V>({distances.count, block_.width, lanes / kLine, distance_row(distances.nearest),
-                      block_.stride, 1, queries_.from(tile.first), {by_distance_, lanes, kLine},
+    multiply<Isa, V>({distances.count,
+                      block_.width,
+                      lanes / kLine,
+                      distance_row(distances.nearest),
+                      block_.stride,
+                      1,
+                      queries_.from(tile.first),
+                      {by_distance_, lanes, kLine},
                       false});
     pair_up(tile, distances, by_distance_, [](float& score, float cell) { score += cell; });
   }

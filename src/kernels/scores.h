@@ -43,8 +43,14 @@ class Scores {
   bool fill(const ScoreTile& tile) const {
     const View view = blinds_.view(tile);
     if (view == View::none) return false;
-    multiply<Isa, V>({tile.keys, block_.width, (tile.last - tile.first) / kLine, keys_.values,
-                      keys_.row, 1, queries_.from(tile.first), {tile.scores, tile.row, kLine},
+    multiply<Isa, V>({tile.keys,
+                      block_.width,
+                      (tile.last - tile.first) / kLine,
+                      keys_.values,
+                      keys_.row,
+                      1,
+                      queries_.from(tile.first),
+                      {tile.scores, tile.row, kLine},
                       false});
     if (relative_) relative_->add(tile);
     if (view == View::part) blinds_.hide(tile);

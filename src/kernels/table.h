@@ -17,7 +17,7 @@ constexpr Kernels kernels_for(const char* name) {
           Attention<Isa>::run,
           layer_norm<Floats>,
           rotate<Floats>,
- log_sum_exp<Floats>,
+          log_sum_exp<Floats>,
           linear<Isa, Doubles>,
           log_sum_exp<Doubles>,
           exponentiate<Doubles>};

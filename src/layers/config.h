@@ -28,7 +28,7 @@ struct Config {
   size_t memory_length = 0, reuse_length = 0;
 
   // What sits on top
-  std::optional<kernels::Activation> pooler;  // its activation, if there is one
+  std::optional<kernels::Activation> pooler;                // its activation, if there is one
   kernels::Activation summary = kernels::Activation::tanh;  // XLNet's stand-in for a pooler
   bool summarises_last = false;                             // token, rather than the first
   bool tied = true;

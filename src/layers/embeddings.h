@@ -28,7 +28,8 @@ class Embeddings {
   }
 
   Tensor operator()(Context& context, const Sequences& input) const {
-    std::vector<Lookup> lookups{{words_, input.all(&Token::id)}, {segments_, input.all(&Token::segment)}};
+    std::vector<Lookup> lookups{{words_, input.all(&Token::id)},
+                                {segments_, input.all(&Token::segment)}};
     if (positions_) lookups.push_back({*positions_, input.all(&Token::position)});
     return norm_(context, embed(context, lookups));
   }

@@ -26,8 +26,8 @@ class Encoder {
     context.trace_hidden_state(x);
     for (size_t i = 0; i < layers_.size(); ++i) {
       const auto& [attend, feed_forward] = layers_[i];
-      const KeysValues offered =
-          after_past(context, pattern.keys, attend.offer(context, x, rotary), cached(batch.past, i));
+      const KeysValues offered = after_past(context, pattern.keys, attend.offer(context, x, rotary),
+                                            cached(batch.past, i));
       if (batch.picked && i + 1 == layers_.size()) {
         const std::vector<size_t> tokens = batch.input.locate(*batch.picked);
         x = gather(context, x, tokens);

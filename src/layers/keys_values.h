@@ -14,7 +14,8 @@ struct KeysValues {
 inline KeysValues after_past(Context& context, const Keys& keys, KeysValues own,
                              const KeysValues& past) {
   if (past.k) {
-    own = {gather(context, own.k, keys.columns, past.k), gather(context, own.v, keys.columns, past.v)};
+    own = {gather(context, own.k, keys.columns, past.k),
+           gather(context, own.v, keys.columns, past.v)};
   }
   if (context.trace.keeps_keys) {
     context.trace.keys.push_back(own.k);

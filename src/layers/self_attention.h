@@ -23,7 +23,8 @@ class SelfAttention {
         norm_(scope / "output.LayerNorm", config.width, config.norm_epsilon),
         config_(config) {}
 
-  KeysValues offer(Context& context, const Tensor& x, const std::optional<RotaryTable>& rotary) const {
+  KeysValues offer(Context& context, const Tensor& x,
+                   const std::optional<RotaryTable>& rotary) const {
     Tensor k = key_(context, x), v = value_(context, x);
     if (rotary) k = rotate(context, std::move(k), *rotary);
     if (rotary && config_.rotary_value) v = rotate(context, std::move(v), *rotary);

@@ -32,7 +32,8 @@ class Head {
   }
 
  private:
-  void predict_words(const Scope& root, Family family, const Config& config, const Parameter& words);
+  void predict_words(const Scope& root, Family family, const Config& config,
+                     const Parameter& words);
   void judge_sequence(const Scope& root, Family family, Task task, const Config& config,
                       const Linear* pooler);
 

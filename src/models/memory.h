@@ -26,7 +26,8 @@ inline Past remember(Context& context, const Config& config, const Batch& batch)
   for (size_t i = 0; i < batch.input.count(); ++i) {
     const size_t old_size = batch.past.span(i).length, length = batch.input.length(i);
     const size_t size = memory_size(config, old_size, length);
-    const size_t* end = keys.columns.data() + keys.starts[i] + memory_size(unbounded, old_size, length);
+    const size_t* end =
+        keys.columns.data() + keys.starts[i] + memory_size(unbounded, old_size, length);
     memory.spans.push_back({columns.size(), size, 0});
     columns.insert(columns.end(), end - size, end);
   }

@@ -21,8 +21,9 @@ class XLNet final : public Trunk {
         config_(config) {
     for (size_t i = 0; i < config.layers; ++i) {
       const Scope layer = scope / "layer" / i;
-      layers_.push_back({{layer / "rel_attn", config},
-                         {layer / "ff.layer_1", layer / "ff.layer_2", layer / "ff.layer_norm", config}});
+      layers_.push_back(
+          {{layer / "rel_attn", config},
+           {layer / "ff.layer_1", layer / "ff.layer_2", layer / "ff.layer_norm", config}});
     }
   }
 
@@ -40,9 +41,11 @@ class XLNet final : public Trunk {
 
     for (size_t i = 0; i < layers_.size(); ++i) {
       const auto& [attend, feed_forward] = layers_[i];
-      const KeysValues past = batch.past.inputs.empty() ? cached(batch.past, i)
-                                                        : attend.offer(context, batch.past.inputs[i]);
-      const KeysValues offered = after_past(context, content_sees.keys, attend.offer(context, content), past);
+      const KeysValues past = batch.past.inputs.empty()
+                                  ? cached(batch.past, i)
+                                  : attend.offer(context, batch.past.inputs[i]);
+      const KeysValues offered =
+          after_past(context, content_sees.keys, attend.offer(context, content), past);
       const Relative relative = attend.relate(context, distances);
       const bool is_last = i + 1 == layers_.size();
       if (is_last && batch.picked) {

@@ -38,8 +38,8 @@ Keys::Keys(const Batch& batch) {
   }
 }
 
-Pattern::Pattern(const Batch& batch, Sequences own_queries,
-                 Direction direction, AttentionStream stream)
+Pattern::Pattern(const Batch& batch, Sequences own_queries, Direction direction,
+                 AttentionStream stream)
     : keys(batch), queries(std::move(own_queries)), masks(queries.all(&Token::mask)) {
   const int own_rank = sees(stream, 0, 0) ? 1 : 0;  // whether a query's reach takes in its own rank
   for (size_t sequence = 0; sequence < queries.count(); ++sequence) {
@@ -53,7 +53,8 @@ Pattern::Pattern(const Batch& batch, Sequences own_queries,
       reach.push_back(query->rank + own_rank);
     }
   }
-  ranked = !reach.empty() && any_above(keys.ranks, *std::min_element(reach.begin(), reach.end()) - 1);
+  ranked =
+      !reach.empty() && any_above(keys.ranks, *std::min_element(reach.begin(), reach.end()) - 1);
   segmented = any_above(keys.segments, 0) || any_above(segments, 0);
 }
 

@@ -25,7 +25,8 @@ struct Keys {
 };
 
 struct Pattern {
-  Pattern(const Batch& batch, Sequences own_queries, Direction direction, AttentionStream stream = AttentionStream::content);
+  Pattern(const Batch& batch, Sequences own_queries, Direction direction,
+          AttentionStream stream = AttentionStream::content);
 
   kernels::Sight sight(size_t first_query, size_t first_key) const {
     return {first.data() + first_query, last.data() + first_query,

@@ -22,7 +22,8 @@ arma::fvec pool_one(const arma::subview_cols<float>& tokens, Pooling mode, size_
 
 }  // namespace
 
-Tensor pool(Context& context, const Tensor& x, const Sequences& sequences, Pooling mode, size_t skip) {
+Tensor pool(Context& context, const Tensor& x, const Sequences& sequences, Pooling mode,
+            size_t skip) {
   Tensor y = context.tensor(x->n_rows, sequences.count());
   context.for_each_token(y, [&](size_t i) {
     const size_t first = sequences.start(i) + skip, end = sequences.start(i + 1);

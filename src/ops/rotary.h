@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "blocks/rope_angles.h"
-#include "tensor/tokens.h"
 #include "tensor/context.h"
+#include "tensor/tokens.h"
 
 namespace gyre {
 

@@ -42,7 +42,8 @@ void add_draft(Batch& batch, const Draft& draft, bool ranked) {
   batch.input.close();
   const auto next = static_cast<int>(draft.context.size());
   Sequences& outputs = batch.targets ? *batch.targets : batch.picked.value();
-  outputs.add(batch.targets ? Token{0, 0, next, next - static_cast<int>(draft.fed), next + 1} : token);
+  outputs.add(batch.targets ? Token{0, 0, next, next - static_cast<int>(draft.fed), next + 1}
+                            : token);
   outputs.close();
   batch.past.spans.push_back(draft.past);
 }

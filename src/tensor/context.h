@@ -36,7 +36,8 @@ class Context {
   TensorPool pool_;  // first, so that it outlives the trace
 
  public:
-  explicit Context(Team& threads, Tape* recording = nullptr) : team(threads), scratch(threads.size()), tape(recording) {}
+  explicit Context(Team& threads, Tape* recording = nullptr)
+      : team(threads), scratch(threads.size()), tape(recording) {}
 
   Tensor tensor(std::size_t features, std::size_t tokens) { return pool_.make(features, tokens); }
 

@@ -34,7 +34,7 @@ for (name in c("roformer", "roformer-value", "roformer-causal", "bert")) {
 }
 
 test_that("scaled RoPE agrees with transformers past the trained length", {
-  short <- read_model(fixture("roformer"), max_position_embeddings = 64)
+  short <- read_model(fixture("roformer"), original_max_position_embeddings = 64)
   ids <- expected_of("roformer")$long_ids
   want <- expected_of("roformer-scaled")
   expect_setequal(names(want), rope_scaling_types)
@@ -152,6 +152,17 @@ test_that("the result of encode_text() is an input", {
     forward(model, tokens),
     forward(model, tokens$input_ids, token_type_ids = tokens$token_type_ids)
   )
+})
+
+test_that("a list of named inputs is one input, and row names stay", {
+  model <- tiny()
+  expect_identical(
+    forward(model, list(input_ids = 5:7, attention_mask = c(1, 1, 0))),
+    forward(model, 5:7, c(1, 1, 0))
+  )
+  out <- forward(model, list(a = 1:3, b = 4), hidden_states = TRUE)
+  expect_identical(rownames(out$pooler_output), c("a", "b"))
+  expect_identical(rownames(out$hidden_states[[2]]), c("a", "b"))
 })
 
 test_that("bad input is named", {

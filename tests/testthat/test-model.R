@@ -85,3 +85,24 @@ test_that("print() and summary() show the architecture", {
     summary(read_model(fixture("sentences")))
   })
 })
+
+test_that("the trained length outlasts later overrides and a round trip", {
+  longer <- update(tiny(), max_position_embeddings = 6144)
+  longer <- read_model(write_model(longer, withr::local_tempdir()))
+  scaled <- update(longer, rope_scaling = list(rope_type = "yarn", factor = 4))
+  trained <- scaled$config$rope_scaling$original_max_position_embeddings
+  expect_identical(trained, 1536)
+})
+
+test_that("an override that changes nothing keeps the folder's window", {
+  model <- read_model(fixture("sentences"))
+  expect_identical(update(model, max_position_embeddings = 40), model)
+})
+
+test_that("slips in weights and overrides are named", {
+  model <- tiny()
+  expect_refused(update(model, hidden_size = 40), "hidden_size. cannot change")
+  expect_length(update(model, num_hidden_layers = 1)$weights, 22)
+  model$weights$pooler.dense.bais <- 1
+  expect_refused(forward(model, 1), "Did you mean .pooler.dense.bias")
+})

@@ -47,6 +47,7 @@ test_that("other architectures are refused by name", {
   refused("add_cross_attention", add_cross_attention = TRUE)
   refused("Update gyre", gyre_format_version = 2)
   refused("hidden_size", hidden_size = 1e12, kind = "file")
+  refused("more layers", num_hidden_layers = 1, kind = "file")
   refused("wrong shape", vocab_size = 2^24, kind = "file")
 })
 

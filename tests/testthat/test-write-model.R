@@ -66,3 +66,11 @@ test_that("a failed write leaves the old model", {
     write_model(tiny(), file.path(folder, "config.json")), "Cannot write", "file"
   )
 })
+
+test_that("a path with accents works in a C locale", {
+  skip_on_os("windows")
+  folder <- file.path(withr::local_tempdir(), "th\u00e9 x")
+  withr::local_locale(c(LC_CTYPE = "C"))
+  write_model(tiny(), folder)
+  expect_identical(read_model(folder), tiny())
+})

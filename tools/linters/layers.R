@@ -1,6 +1,6 @@
 # Checks that the C++ in src/ follows the layers. Run from the checkout's root.
 
-chain <- c("base", "kernels", "tensor", "ops", "layers", "models", "train")
+chain <- c("base", "kernels", "tensor", "ops", "layers", "models")
 
 # What each layer may include beside itself. "r" is the bindings, src/r_*.
 below <- list(
@@ -13,8 +13,9 @@ below <- list(
   ops = c(chain[1:3], "blocks"),
   layers = c(chain[1:4], "blocks"),
   models = c(chain[1:5], "blocks"),
-  train = c(chain[1:6], "blocks"),
-  r = c(chain, "blocks", "text", "io")
+  tasks = c(chain, "blocks"),
+  train = c(chain, "blocks"),
+  r = c(chain, "tasks", "train", "blocks", "text", "io")
 )
 without_armadillo <- c("kernels", "text", "io")
 
