@@ -109,6 +109,42 @@ cpp_index_torch_file <- function(path) {
     .Call(`_gyre_cpp_index_torch_file`, path)
 }
 
+cpp_new_trainer <- function(table, decays) {
+    .Call(`_gyre_cpp_new_trainer`, table, decays)
+}
+
+cpp_free_trainer <- function(trainer) {
+    invisible(.Call(`_gyre_cpp_free_trainer`, trainer))
+}
+
+cpp_set_slot <- function(trainer, slot, weights) {
+    invisible(.Call(`_gyre_cpp_set_slot`, trainer, slot, weights))
+}
+
+cpp_get_slot <- function(trainer, slot) {
+    .Call(`_gyre_cpp_get_slot`, trainer, slot)
+}
+
+cpp_train_on <- function(trainer, model, input, scale, key, memory_grid, threads) {
+    .Call(`_gyre_cpp_train_on`, trainer, model, input, scale, key, memory_grid, threads)
+}
+
+cpp_update <- function(trainer, settings, learning_rate, step, threads) {
+    .Call(`_gyre_cpp_update`, trainer, settings, learning_rate, step, threads)
+}
+
+cpp_undo_update <- function(trainer) {
+    invisible(.Call(`_gyre_cpp_undo_update`, trainer))
+}
+
+cpp_uniforms <- function(key, count) {
+    .Call(`_gyre_cpp_uniforms`, key, count)
+}
+
+cpp_choose_targets <- function(kinds, lengths, share, spans, shuffled, split, key) {
+    .Call(`_gyre_cpp_choose_targets`, kinds, lengths, share, spans, shuffled, split, key)
+}
+
 cpp_parameter_specs <- function(model) {
     .Call(`_gyre_cpp_parameter_specs`, model)
 }

@@ -1,7 +1,11 @@
 # Named lists of weights. `specs` is a table as model_specs() gives it.
 
-random_weights <- function(specs, sd, call) {
-  seed <- sum(floor(stats::runif(2) * 2^26) * c(1, 2^26))
+# A seed for C++'s random streams, from R's.
+draw_seed <- function() {
+  sum(floor(stats::runif(2) * 2^26) * c(1, 2^26))
+}
+
+random_weights <- function(specs, sd, call, seed = draw_seed()) {
   native(cpp_random_weights(specs, seed, sd, thread_count(call)), call)
 }
 

@@ -344,6 +344,114 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_new_trainer
+SEXP cpp_new_trainer(const Rcpp::List& table, const std::vector<bool>& decays);
+RcppExport SEXP _gyre_cpp_new_trainer(SEXP tableSEXP, SEXP decaysSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< const std::vector<bool>& >::type decays(decaysSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_new_trainer(table, decays));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_free_trainer
+void cpp_free_trainer(SEXP trainer);
+RcppExport SEXP _gyre_cpp_free_trainer(SEXP trainerSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< SEXP >::type trainer(trainerSEXP);
+    cpp_free_trainer(trainer);
+    return R_NilValue;
+END_RCPP
+}
+// cpp_set_slot
+void cpp_set_slot(SEXP trainer, const std::string& slot, const Rcpp::List& weights);
+RcppExport SEXP _gyre_cpp_set_slot(SEXP trainerSEXP, SEXP slotSEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< SEXP >::type trainer(trainerSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type slot(slotSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type weights(weightsSEXP);
+    cpp_set_slot(trainer, slot, weights);
+    return R_NilValue;
+END_RCPP
+}
+// cpp_get_slot
+Rcpp::List cpp_get_slot(SEXP trainer, const std::string& slot);
+RcppExport SEXP _gyre_cpp_get_slot(SEXP trainerSEXP, SEXP slotSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type trainer(trainerSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type slot(slotSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_get_slot(trainer, slot));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_train_on
+Rcpp::List cpp_train_on(SEXP trainer, const Rcpp::List& model, const Rcpp::List& input, double scale, const std::vector<double>& key, SEXP memory_grid, int threads);
+RcppExport SEXP _gyre_cpp_train_on(SEXP trainerSEXP, SEXP modelSEXP, SEXP inputSEXP, SEXP scaleSEXP, SEXP keySEXP, SEXP memory_gridSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type trainer(trainerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< double >::type scale(scaleSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type memory_grid(memory_gridSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_train_on(trainer, model, input, scale, key, memory_grid, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_update
+double cpp_update(SEXP trainer, const Rcpp::List& settings, double learning_rate, int step, int threads);
+RcppExport SEXP _gyre_cpp_update(SEXP trainerSEXP, SEXP settingsSEXP, SEXP learning_rateSEXP, SEXP stepSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type trainer(trainerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< double >::type learning_rate(learning_rateSEXP);
+    Rcpp::traits::input_parameter< int >::type step(stepSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_update(trainer, settings, learning_rate, step, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_undo_update
+void cpp_undo_update(SEXP trainer);
+RcppExport SEXP _gyre_cpp_undo_update(SEXP trainerSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< SEXP >::type trainer(trainerSEXP);
+    cpp_undo_update(trainer);
+    return R_NilValue;
+END_RCPP
+}
+// cpp_uniforms
+Rcpp::NumericVector cpp_uniforms(const std::vector<double>& key, double count);
+RcppExport SEXP _gyre_cpp_uniforms(SEXP keySEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< double >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_uniforms(key, count));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_choose_targets
+Rcpp::List cpp_choose_targets(const std::vector<int>& kinds, const std::vector<int>& lengths, double share, bool spans, const std::vector<bool>& shuffled, int split, const std::vector<double>& key);
+RcppExport SEXP _gyre_cpp_choose_targets(SEXP kindsSEXP, SEXP lengthsSEXP, SEXP shareSEXP, SEXP spansSEXP, SEXP shuffledSEXP, SEXP splitSEXP, SEXP keySEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type kinds(kindsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type lengths(lengthsSEXP);
+    Rcpp::traits::input_parameter< double >::type share(shareSEXP);
+    Rcpp::traits::input_parameter< bool >::type spans(spansSEXP);
+    Rcpp::traits::input_parameter< const std::vector<bool>& >::type shuffled(shuffledSEXP);
+    Rcpp::traits::input_parameter< int >::type split(splitSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type key(keySEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_choose_targets(kinds, lengths, share, spans, shuffled, split, key));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_parameter_specs
 Rcpp::List cpp_parameter_specs(const Rcpp::List& model);
 RcppExport SEXP _gyre_cpp_parameter_specs(SEXP modelSEXP) {
@@ -462,6 +570,15 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gyre_cpp_missing_codes", (DL_FUNC) &_gyre_cpp_missing_codes, 1},
     {"_gyre_cpp_learn_codes", (DL_FUNC) &_gyre_cpp_learn_codes, 1},
     {"_gyre_cpp_index_torch_file", (DL_FUNC) &_gyre_cpp_index_torch_file, 1},
+    {"_gyre_cpp_new_trainer", (DL_FUNC) &_gyre_cpp_new_trainer, 2},
+    {"_gyre_cpp_free_trainer", (DL_FUNC) &_gyre_cpp_free_trainer, 1},
+    {"_gyre_cpp_set_slot", (DL_FUNC) &_gyre_cpp_set_slot, 3},
+    {"_gyre_cpp_get_slot", (DL_FUNC) &_gyre_cpp_get_slot, 2},
+    {"_gyre_cpp_train_on", (DL_FUNC) &_gyre_cpp_train_on, 7},
+    {"_gyre_cpp_update", (DL_FUNC) &_gyre_cpp_update, 5},
+    {"_gyre_cpp_undo_update", (DL_FUNC) &_gyre_cpp_undo_update, 1},
+    {"_gyre_cpp_uniforms", (DL_FUNC) &_gyre_cpp_uniforms, 2},
+    {"_gyre_cpp_choose_targets", (DL_FUNC) &_gyre_cpp_choose_targets, 7},
     {"_gyre_cpp_parameter_specs", (DL_FUNC) &_gyre_cpp_parameter_specs, 1},
     {"_gyre_cpp_dense_specs", (DL_FUNC) &_gyre_cpp_dense_specs, 2},
     {"_gyre_cpp_random_weights", (DL_FUNC) &_gyre_cpp_random_weights, 4},

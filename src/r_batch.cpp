@@ -15,8 +15,8 @@ std::vector<int> integers(const Rcpp::List& list, const char* name) {
 
 }  // namespace
 
-Run::Run(const Rcpp::List& r_model, const Rcpp::List& input, int threads)
-    : model(as_model(r_model)), team(interruptible_team(threads)), context(team) {
+Run::Run(Model bound, const Rcpp::List& input, int threads, std::shared_ptr<TensorPool> pool)
+    : model(std::move(bound)), team(interruptible_team(threads)), context(team, std::move(pool)) {
   if (has(input, "memory")) read_memory(input["memory"]);
   read_input(input);
   if (has(input, "picked")) batch.picked = read_outputs(input, "picked");

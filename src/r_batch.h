@@ -21,7 +21,9 @@ namespace gyre {
 //   preamble                   ids that become every sequence's memory
 class Run {
  public:
-  Run(const Rcpp::List& r_model, const Rcpp::List& input, int threads);
+  Run(const Rcpp::List& r_model, const Rcpp::List& input, int threads)
+      : Run(as_model(r_model), input, threads, std::make_shared<TensorPool>()) {}
+  Run(Model bound, const Rcpp::List& input, int threads, std::shared_ptr<TensorPool> pool);
 
   const Model model;
   Team team;

@@ -19,6 +19,9 @@ void read_encoder(const Rcpp::List& fields, Config& config) {
   config.heads = fields["num_attention_heads"];
   if (!Rf_isNull(fields["pad_token_id"])) config.padding_id = size_or_zero(fields["pad_token_id"]);
   config.activation = as_activation(fields["hidden_act"]);
+  config.head_dropout = config.dropout = fields["hidden_dropout_prob"];
+  config.attention_dropout = fields["attention_probs_dropout_prob"];
+  if (!Rf_isNull(fields["classifier_dropout"])) config.head_dropout = fields["classifier_dropout"];
   if (Rcpp::as<bool>(fields["is_decoder"])) config.direction = Direction::causal;
   if (Rcpp::as<bool>(fields["add_pooling_layer"])) {
     config.pooler = as_activation(fields["pooler_activation"]);
@@ -42,6 +45,8 @@ void read_xlnet(const Rcpp::List& fields, Config& config) {
     const bool same_length = fields["same_length"];
     config.direction = same_length ? Direction::same_length : Direction::causal;
   }
+  config.inner_dropout = config.dropout = fields["dropout"];
+  config.head_dropout = fields["summary_last_dropout"];
   config.clamp_length = fields["clamp_len"];
   config.memory_length = size_or_zero(fields["mem_len"]);
   config.reuse_length = size_or_zero(fields["reuse_len"]);
@@ -135,7 +140,7 @@ ParameterSource weight_source(const Rcpp::List& weights) {
     const float* values =
         found == by_name.end() ? nullptr : viewed_floats(found->second, spec.layout);
     if (!values) fail<ModelError>("The model's tensor \"", spec.name, "\" is missing or damaged.");
-    return values;
+    return Parameter{values};
   };
 }
 

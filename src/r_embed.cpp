@@ -57,7 +57,7 @@ Rcpp::NumericVector cpp_dense(const arma::mat& x, const Rcpp::List& weights, int
   OutputArray y({x.n_rows, dense.weight.outputs}, false, "The embeddings");
   Team team = interruptible_team(threads);
   Context context(team);
-  const auto columns = std::make_shared<arma::fmat>(arma::conv_to<arma::fmat>::from(x.t()));
+  const auto columns = std::make_shared<Activations>(arma::conv_to<arma::fmat>::from(x.t()));
   y.write(team, *dense(context, columns), consecutive(0, x.n_rows).data());
   return y.array();
 }

@@ -1,4 +1,6 @@
 // Making weights: at random, from files, and from R's arrays.
+#include "r_weights.h"
+
 #include "base/buffer.h"
 #include "io/row_reader.h"
 #include "r_convert.h"
@@ -6,11 +8,8 @@
 #include "tensor/fill.h"
 
 namespace gyre {
-namespace {
 
-// A named list of weights that share one block of memory.
-Rcpp::List new_weights(const std::vector<ParameterSpec>& specs, const RowSupply& supply,
-                       int threads) {
+NewWeights allocate_weights(const std::vector<ParameterSpec>& specs) {
   double needed = 0;
   for (const ParameterSpec& spec : specs) needed += static_cast<double>(spec.layout.stored_size());
   require_memory(needed * sizeof(float), "The model's weights");
@@ -27,6 +26,14 @@ Rcpp::List new_weights(const std::vector<ParameterSpec>& specs, const RowSupply&
     stored.push_back(std::exchange(next, next + spec.layout.stored_size()));
   }
   weights.names() = names;
+  return {weights, stored};
+}
+
+namespace {
+
+Rcpp::List new_weights(const std::vector<ParameterSpec>& specs, const RowSupply& supply,
+                       int threads) {
+  const auto [weights, stored] = allocate_weights(specs);
   Team team = interruptible_team(threads);
   fill_parameters(team, specs, stored, supply);
   return weights;

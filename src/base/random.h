@@ -24,6 +24,8 @@ class RandomStream {
     return z ^ (z >> 31U);
   }
 
+  double uniform() { return static_cast<double>(next() >> 11U) * 0x1p-53; }
+
   // Marsaglia's polar method: a point in the unit disc gives two normal values.
   void fill_normal(float* values, std::size_t count, float sd) {
     for (std::size_t filled = 0; filled < count;) {

@@ -1,6 +1,7 @@
 // Attention over blocks of keys, with a running softmax (Milakov and Gimelshein, 2018).
 #pragma once
 
+#include "kernels/dropout.h"
 #include "kernels/scores.h"
 
 namespace gyre::kernels {
@@ -71,6 +72,10 @@ class Attention {
       store(weight, x);
       total += weight;
     }
+    for (size_t j = 0; block_.dropout && j < tile.keys; ++j) {
+      float* x = begin + j * kQueries;
+      store(load<V>(x) * keep_factors<V>(block_.dropout, tile.key + j, query), x);
+    }
     store(peak, peaks_ + query);
     store(total, totals_ + query);
     float* mixed = mixed_.lane(query);
@@ -88,6 +93,9 @@ class Attention {
     const size_t width = block_.width, keys = block_.keys;
     for (size_t query = 0; query < block_.queries; ++query) {
       const float share = totals_[query] == 0 ? 0 : 1 / totals_[query];
+      if (block_.log_totals) {
+        block_.log_totals[query] = share == 0 ? 0 : peaks_[query] + std::log2(totals_[query]);
+      }
       const float* from = mixed_.lane(query);
       float* to = block_.out + query * block_.stride;
       for (size_t i = 0; i < width; ++i) to[i] = from[i * kLine] * share;

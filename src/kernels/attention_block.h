@@ -10,6 +10,14 @@ namespace gyre::kernels {
 
 using std::size_t;
 
+// Drops each value whose hash is below the threshold, and scales up the others.
+struct Dropout {
+  std::uint32_t threshold = 0, seed = 0;
+  float scale = 1;
+
+  explicit operator bool() const { return threshold > 0; }
+};
+
 // Query i sees key j if every rule that is present allows it.
 struct Sight {
   const int *first, *last;          // first[i] <= j <= last[i]
@@ -39,6 +47,22 @@ struct AttentionBlock {
   Sight sight;
   const RelativeTerms* relative;  // or null
   float* weights;                 // a row of `keys` for each query, or null if they are not wanted
+  float* log_totals;  // each query's log2 of its softmax's total, for the backward pass; or null
+  Dropout dropout;    // on the weights
+};
+
+// Sums for one head, to be added to. The same segment's is minus the other's.
+struct RelativeGradients {
+  float *content_bias, *position_bias, *segment_bias, *other_segment;
+  float* distances;  // the row of distance 0, among rows of whole cache lines
+  size_t row;
+};
+
+// Each is laid out as its value is. Those of k and v are added to.
+struct AttentionGradients {
+  const float* out;
+  float *q, *k, *v;
+  RelativeGradients relative;
 };
 
 }  // namespace gyre::kernels

@@ -31,6 +31,13 @@ struct HeadLanes {
     }
   }
 
+  void write(float* rows, size_t stride, size_t tokens) const {
+    for (size_t token = 0; token < tokens; ++token, rows += stride) {
+      const float* from = lane(token);
+      for (size_t i = 0; i < width; ++i) rows[i] = from[i * kLine];
+    }
+  }
+
   size_t width, size;
   float* values;
 };
@@ -44,10 +51,17 @@ struct HeadRows {
         row(packed_size<float>(1, width) + kLine),
         values(scratch.take(tokens * row)) {}
 
-  void read(const float* rows, size_t stride, size_t tokens) const {
+  Lines<const float> from(size_t token) const { return {values + token * row, row, kLine}; }
+
+  void read(const float* rows, size_t stride, size_t tokens, const float* bias = nullptr) const {
+    const size_t real = width, step = row;
     float* to = values;
-    for (size_t token = 0; token < tokens; ++token, rows += stride, to += row) {
-      for (size_t i = 0; i < width; i += kLanes<V>) store(load<V>(rows + i, width - i), to + i);
+    for (size_t token = 0; token < tokens; ++token, rows += stride, to += step) {
+      for (size_t i = 0; i + kLine < step; i += kLanes<V>) {
+        const size_t left = real - std::min(i, real);
+        store(bias ? load<V>(rows + i, left) + load<V>(bias + i, left) : load<V>(rows + i, left),
+              to + i);
+      }
     }
   }
 

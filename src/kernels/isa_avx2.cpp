@@ -20,6 +20,8 @@ GYRE_INLINE Avx2::Doubles multiply_add(Avx2::Doubles a, Avx2::Doubles b, Avx2::D
   return _mm256_fmadd_pd(a, b, c);
 }
 
+GYRE_INLINE Avx2::Floats square_root(Avx2::Floats x) { return _mm256_sqrt_ps(x); }
+
 }  // namespace gyre::kernels
 
 #include "kernels/table.h"

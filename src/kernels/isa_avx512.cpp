@@ -20,6 +20,8 @@ GYRE_INLINE Avx512::Doubles multiply_add(Avx512::Doubles a, Avx512::Doubles b, A
   return _mm512_fmadd_pd(a, b, c);
 }
 
+GYRE_INLINE Avx512::Floats square_root(Avx512::Floats x) { return _mm512_maskz_sqrt_ps(0xffff, x); }
+
 }  // namespace gyre::kernels
 
 #include "kernels/table.h"

@@ -3,7 +3,7 @@
 
 #if defined(__aarch64__)
 #include <arm_neon.h>
-#elif defined(__FMA__)
+#elif defined(__SSE2__)
 #include <immintrin.h>
 #endif
 
@@ -33,6 +33,16 @@ GYRE_INLINE V multiply_add(V a, V b, V c) {
   if constexpr (sizeof a[0] == 8) return _mm_fmadd_pd(a, b, c);
 #else
   return a * b + c;
+#endif
+}
+
+GYRE_INLINE Baseline::Floats square_root(Baseline::Floats x) {
+#if defined(__aarch64__)
+  return vsqrtq_f32(x);
+#elif defined(__SSE2__)
+  return _mm_sqrt_ps(x);
+#else
+  return Baseline::Floats{std::sqrt(x[0]), std::sqrt(x[1]), std::sqrt(x[2]), std::sqrt(x[3])};
 #endif
 }
 

@@ -15,7 +15,7 @@ namespace gyre::kernels {
 
 enum class Activation { identity, gelu, gelu_tanh, relu, silu, tanh };
 
-// y = activation(x w + bias) + residual, for one block of tokens and outputs.
+// y = dropout(activation(x w + bias)) + residual, for one block of tokens and outputs.
 template <class T>
 struct LinearBlock {
   static constexpr size_t kMaxTokens = 192;
@@ -29,6 +29,10 @@ struct LinearBlock {
   T* y;               // a row a token, `y_stride` apart
   size_t x_stride, y_stride;
   Activation activation;
+  // In training only:
+  T* slopes = nullptr;  // laid out as y, for the derivative of y by the product
+  Dropout dropout = {};
+  size_t first_token = 0, first_output = 0;  // where the block stands, for dropout
 
   // At most `height` tokens from `token` on, and at most `width` outputs from a panel's first.
   LinearBlock block(size_t token, size_t height, size_t output, size_t width) const {
@@ -40,8 +44,30 @@ struct LinearBlock {
     part.y += token * y_stride + output;
     if (bias) part.bias += output;
     if (residual) part.residual += token * y_stride + output;
+    if (slopes) part.slopes += token * y_stride + output;
+    part.first_token += token;
+    part.first_output += output;
     return part;
   }
+};
+
+// d_weights += x' d_y and d_bias += the sum of d_y, for a block of inputs and outputs.
+struct WeightGradientBlock {
+  size_t tokens, inputs, outputs;
+  const float* x;    // panels of inputs, `tokens` deep
+  const float* d_y;  // a row a token, `y_stride` apart
+  size_t y_stride;
+  float* d_weights;  // the block's first line, in panels `panel_size` apart
+  size_t panel_size;
+  float* d_bias;  // or null
+};
+
+// One AdamW update. It leaves the old weights where the gradients were.
+struct AdamStep {
+  float gradient_scale;  // from clipping
+  float beta1, rest1, beta2, rest2, epsilon;
+  float step_size, spread_scale;  // with the corrections for the moments' start at zero
+  float shrink;                   // from weight decay
 };
 
 struct Kernels {
@@ -52,12 +78,27 @@ struct Kernels {
   void (*layer_norm)(const float* x, size_t width, const float* gain, const float* bias,
                      float epsilon, float* y);
   // Turns the neighbouring pairs of each head. `turns` holds each pair's (cos, cos) for a whole
-  // head, and then its (-sin, sin).
-  void (*rotate)(const float* x, size_t heads, size_t width, const float* turns, float* y);
+  // head, and then its (-sin, sin). A `direction` of -1 turns them back.
+  void (*rotate)(const float* x, size_t heads, size_t width, const float* turns, float direction,
+                 float* y);
   float (*log_sum_exp)(const float* x, size_t count);
   void (*linear_double)(const LinearBlock<double>&);
   double (*log_sum_exp_double)(const double* x, size_t count);
   void (*exponentiate)(double* x, size_t count);  // in place, for x <= 0
+
+  void (*weight_gradient)(const WeightGradientBlock&, Scratch&);
+  void (*attention_backward)(const AttentionBlock&, const AttentionGradients&, Scratch&);
+  // Adds to d_gain and d_bias.
+  void (*layer_norm_backward)(const float* x, size_t width, const float* gain, float epsilon,
+                              const float* d_y, float* d_x, float* d_gain, float* d_bias);
+  void (*drop)(const float* x, size_t width, const Dropout&, size_t row, float* y);
+  void (*multiply_each)(const float* x, const float* by, size_t count, float* y);
+  void (*add_scaled)(const float* x, float scale, size_t count, float* sum);
+  // x becomes scale * exp(x - total), where no x is above the total.
+  void (*shares)(float* x, size_t count, float total, float scale);
+  float (*dot)(const float* x, const float* y, size_t count);
+  void (*adamw)(const AdamStep&, size_t count, float* weights, float* gradients, float* means,
+                float* squares);
 };
 
 // The instruction sets that this CPU runs, fastest first.

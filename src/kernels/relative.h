@@ -66,6 +66,13 @@ class RelativeScores {
     }
   }
 
+  float* table() const { return by_distance_; }
+
+  // `x` in the lanes of the queries, from `query` on, whose segment is not the key's. Otherwise 0.
+  GYRE_INLINE V if_apart(size_t query, size_t key, V x) const {
+    return load<V>(segments_ + query) == static_cast<float>(terms_.key_segments[key]) ? V{} : x;
+  }
+
  private:
   // Scores each query against every distance in the tile, then picks each key's.
   void add_positions(const ScoreTile& tile) const {
@@ -101,11 +108,10 @@ class RelativeScores {
 
   void add_segments(const ScoreTile& tile) const {
     for (size_t i = tile.first; i < tile.last; i += kLanes<V>) {
-      const V segment = load<V>(segments_ + i), gap = load<V>(segment_gaps_ + i);
+      const V gap = load<V>(segment_gaps_ + i);
       float* scores = tile.scores + (i - tile.first);
       for (size_t j = 0; j < tile.keys; ++j, scores += tile.row) {
-        const auto other = static_cast<float>(terms_.key_segments[tile.key + j]);
-        store(load<V>(scores) + (segment == other ? V{} : gap), scores);
+        store(load<V>(scores) + if_apart(i, tile.key + j, gap), scores);
       }
     }
   }

@@ -6,22 +6,27 @@
 namespace gyre::kernels {
 
 template <class V>
-void layer_norm(const float* x, size_t width, const float* gain, const float* bias, float epsilon,
-                float* y) {
-  V sums{}, squares{};
-  for (size_t i = 0; i < width; i += kLanes<V>) sums += load<V>(x + i, width - i);
-  const float mean = sum_of_lanes(sums) / static_cast<float>(width);
-  for (size_t i = 0; i < width; i += kLanes<V>) {
-    const V centred = load<V>(x + i, width - i, mean) - mean;
-    squares = multiply_add(centred, centred, squares);
+float dot(const float* x, const float* y, size_t count) {
+  V sums{};
+  for (size_t i = 0; i < count; i += kLanes<V>) {
+    sums = multiply_add(load<V>(x + i, count - i), load<V>(y + i, count - i), sums);
   }
-  const float variance = sum_of_lanes(squares) / static_cast<float>(width);
-  // An overflow must not pass for a row of zeros.
-  const float scale = std::isinf(variance) ? NAN : 1 / std::sqrt(variance + epsilon);
-  for (size_t i = 0; i < width; i += kLanes<V>) {
-    const size_t left = width - i;
-    const V unit = (load<V>(x + i, left) - mean) * scale;
-    store(multiply_add(unit, load<V>(gain + i, left), load<V>(bias + i, left)), y + i, left);
+  return sum_of_lanes(sums);
+}
+
+template <class V>
+void add_scaled(const float* x, float scale, size_t count, float* sum) {
+  for (size_t i = 0; i < count; i += kLanes<V>) {
+    const size_t left = count - i;
+    store(multiply_add(load<V>(x + i, left), splat<V>(scale), load<V>(sum + i, left)), sum + i,
+          left);
+  }
+}
+
+template <class V>
+void multiply_each(const float* x, const float* by, size_t count, float* y) {
+  for (size_t i = 0; i < count; i += kLanes<V>) {
+    store(load<V>(x + i, count - i) * load<V>(by + i, count - i), y + i, count - i);
   }
 }
 
@@ -34,12 +39,13 @@ GYRE_INLINE V swap_neighbours(V x) {
 
 // (a, b) becomes (a, b) * (cos, cos) + (b, a) * (-sin, sin).
 template <class V>
-void rotate(const float* x, size_t heads, size_t width, const float* turns, float* y) {
+void rotate(const float* x, size_t heads, size_t width, const float* turns, float direction,
+            float* y) {
   for (size_t head = 0; head < heads; ++head, x += width, y += width) {
     for (size_t i = 0; i < width; i += kLanes<V>) {
       const size_t left = width - i;
       const V pairs = load<V>(x + i, left);
-      const V across = swap_neighbours(pairs) * load<V>(turns + width + i, left);
+      const V across = swap_neighbours(pairs) * load<V>(turns + width + i, left) * direction;
       store(multiply_add(pairs, load<V>(turns + i, left), across), y + i, left);
     }
   }
@@ -64,6 +70,13 @@ template <class V>
 void exponentiate(Scalar<V>* x, size_t count) {
   for (size_t i = 0; i < count; i += kLanes<V>) {
     store(exp_negative(load<V>(x + i, count - i)), x + i, count - i);
+  }
+}
+
+template <class V>
+void shares(float* x, size_t count, float total, float scale) {
+  for (size_t i = 0; i < count; i += kLanes<V>) {
+    store(exp_negative(load<V>(x + i, count - i, total) - total) * scale, x + i, count - i);
   }
 }
 

@@ -57,6 +57,9 @@ class Scores {
     return true;
   }
 
+  const HeadRows<V>& keys() const { return keys_; }
+  const RelativeScores<Isa>& relative() const { return *relative_; }
+
  private:
   const AttentionBlock& block_;
   const HeadLanes<V> queries_;

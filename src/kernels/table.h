@@ -1,8 +1,11 @@
 // Every kernel, instantiated for one instruction set.
 #pragma once
 
+#include "kernels/adamw.h"
 #include "kernels/attention.h"
+#include "kernels/attention_backward.h"
 #include "kernels/linear.h"
+#include "kernels/norm.h"
 #include "kernels/rows.h"
 
 namespace gyre::kernels {
@@ -20,7 +23,16 @@ constexpr Kernels kernels_for(const char* name) {
           log_sum_exp<Floats>,
           linear<Isa, Doubles>,
           log_sum_exp<Doubles>,
-          exponentiate<Doubles>};
+          exponentiate<Doubles>,
+          weight_gradient<Isa>,
+          AttentionBackward<Isa>::run,
+          layer_norm_backward<Floats>,
+          drop<Floats>,
+          multiply_each<Floats>,
+          add_scaled<Floats>,
+          shares<Floats>,
+          dot<Floats>,
+          adamw<Floats>};
 }
 
 }  // namespace gyre::kernels

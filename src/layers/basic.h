@@ -9,20 +9,23 @@
 namespace gyre {
 
 struct Linear {
-  Linear(const Scope& scope, size_t inputs, size_t outputs, Activation then = Activation::identity)
+  Linear(const Scope& scope, size_t inputs, size_t outputs, Activation then = Activation::identity,
+         float dropout_rate = 0)
       : weight((scope / "weight").matrix(outputs, inputs)),
         bias((scope / "bias").vector(outputs, Init::zeros)),
-        activation(then) {}
+        activation(then),
+        dropout(dropout_rate) {}
 
   Linear(const Parameter& own_weight, const Parameter& own_bias)
       : weight(own_weight), bias(own_bias), activation(Activation::identity) {}
 
   Tensor operator()(Context& context, const Tensor& x, const Tensor& residual = nullptr) const {
-    return linear(context, x, weight, bias, activation, residual);
+    return linear(context, x, weight, bias, activation, residual, dropout);
   }
 
   Parameter weight, bias;
   Activation activation;
+  float dropout = 0;
 };
 
 struct LayerNorm {

@@ -27,6 +27,9 @@ struct Config {
   int clamp_length = 0;
   size_t memory_length = 0, reuse_length = 0;
 
+  // Rates of dropout, in training. Only XLNet drops inside the feed-forward block.
+  float dropout = 0, attention_dropout = 0, inner_dropout = 0, head_dropout = 0;
+
   // What sits on top
   std::optional<kernels::Activation> pooler;                // its activation, if there is one
   kernels::Activation summary = kernels::Activation::tanh;  // XLNet's stand-in for a pooler

@@ -5,6 +5,7 @@
 
 #include "layers/basic.h"
 #include "layers/config.h"
+#include "ops/dropout.h"
 #include "ops/embedding.h"
 #include "tensor/tokens.h"
 
@@ -20,7 +21,8 @@ class Embeddings {
                    .matrix(config.vocabulary, config.embedding_width, config.padding_id)),
         segments_((scope / "token_type_embeddings.weight")
                       .matrix(config.segments, config.embedding_width)),
-        norm_(scope / "LayerNorm", config.embedding_width, config.norm_epsilon) {
+        norm_(scope / "LayerNorm", config.embedding_width, config.norm_epsilon),
+        dropout_(config.dropout) {
     if (positions == Positions::learned) {
       positions_ =
           (scope / "position_embeddings.weight").matrix(config.positions, config.embedding_width);
@@ -31,7 +33,7 @@ class Embeddings {
     std::vector<Lookup> lookups{{words_, input.all(&Token::id)},
                                 {segments_, input.all(&Token::segment)}};
     if (positions_) lookups.push_back({*positions_, input.all(&Token::position)});
-    return norm_(context, embed(context, lookups));
+    return dropout(context, norm_(context, embed(context, lookups)), dropout_);
   }
 
   const Parameter& words() const { return words_; }
@@ -40,6 +42,7 @@ class Embeddings {
   Parameter words_, segments_;
   std::optional<Parameter> positions_;
   LayerNorm norm_;
+  float dropout_;
 };
 
 }  // namespace gyre

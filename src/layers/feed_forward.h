@@ -9,8 +9,8 @@ namespace gyre {
 class FeedForward {
  public:
   FeedForward(const Scope& widen, const Scope& narrow, const Scope& norm, const Config& config)
-      : widen_(widen, config.width, config.inner_width, config.activation),
-        narrow_(narrow, config.inner_width, config.width),
+      : widen_(widen, config.width, config.inner_width, config.activation, config.inner_dropout),
+        narrow_(narrow, config.inner_width, config.width, Activation::identity, config.dropout),
         norm_(norm, config.width, config.norm_epsilon) {}
 
   Tensor operator()(Context& context, const Tensor& x) const {

@@ -24,7 +24,8 @@ class RelativeAttention {
                   (scope / "seg_embed").declare({{2, config.heads, config.width / config.heads}}),
                   {}},
         norm_(scope / "layer_norm", config.width, config.norm_epsilon),
-        heads_(config.heads) {}
+        heads_(config.heads),
+        dropout_(config.dropout) {}
 
   KeysValues offer(Context& context, const Tensor& x) const {
     return {linear(context, x, key_, {}), linear(context, x, value_, {})};
@@ -32,7 +33,7 @@ class RelativeAttention {
 
   Relative relate(Context& context, DistanceTable& table) const {
     Relative relative = relative_;
-    relative.distances = table.project(context, distance_);
+    relative.distances = table.project(context, distance_, dropout_);
     return relative;
   }
 
@@ -40,8 +41,9 @@ class RelativeAttention {
   Tensor operator()(Context& context, const Tensor& x, const KeysValues& offered,
                     const Pattern& pattern, const Relative& relative) const {
     const Tensor q = linear(context, x, query_, {});
-    const Tensor mixed = attention(context, q, offered.k, offered.v, pattern, heads_, &relative);
-    return norm_(context, linear(context, mixed, output_, {}, Activation::identity, x));
+    const Tensor mixed =
+        attention(context, q, offered.k, offered.v, pattern, heads_, dropout_, &relative);
+    return norm_(context, linear(context, mixed, output_, {}, Activation::identity, x, dropout_));
   }
 
  private:
@@ -58,6 +60,7 @@ class RelativeAttention {
   Relative relative_;
   LayerNorm norm_;
   size_t heads_;
+  float dropout_;
 };
 
 }  // namespace gyre

@@ -19,7 +19,8 @@ class SelfAttention {
       : query_(scope / "self.query", config.width, config.width),
         key_(scope / "self.key", config.width, config.width),
         value_(scope / "self.value", config.width, config.width),
-        output_(scope / "output.dense", config.width, config.width),
+        output_(scope / "output.dense", config.width, config.width, Activation::identity,
+                config.dropout),
         norm_(scope / "output.LayerNorm", config.width, config.norm_epsilon),
         config_(config) {}
 
@@ -36,7 +37,8 @@ class SelfAttention {
                     const Pattern& pattern, const std::optional<RotaryTable>& rotary) const {
     Tensor q = query_(context, x);
     if (rotary) q = rotate(context, std::move(q), *rotary);
-    const Tensor mixed = attention(context, q, offered.k, offered.v, pattern, config_.heads);
+    const Tensor mixed = attention(context, q, offered.k, offered.v, pattern, config_.heads,
+                                   config_.attention_dropout);
     return norm_(context, output_(context, mixed, x));
   }
 

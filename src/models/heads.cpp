@@ -9,6 +9,7 @@ Head::Head(const Scope& root, Family family, Task task, const Config& config,
   if (task == Task::language) {
     predict_words(root, family, config, words);
   } else if (task == Task::token) {
+    if (family != Family::xlnet) input_dropout_ = config.head_dropout;
     output_.emplace(root / "classifier", config.width, config.labels);
   } else if (task == Task::answer) {
     output_.emplace(root / "qa_outputs", config.width, 2);  // the answer's start and its end
@@ -34,16 +35,18 @@ void Head::judge_sequence(const Scope& root, Family family, Task task, const Con
                           const Linear* pooler) {
   const size_t width = config.width, outputs = task == Task::choice ? 1 : config.labels;
   if (family == Family::xlnet) {
-    dense_.emplace(root / "sequence_summary.summary", width, width, config.summary);
+    dense_.emplace(root / "sequence_summary.summary", width, width, config.summary,
+                   config.head_dropout);
     output_.emplace(root / "logits_proj", width, outputs);
   } else if (family == Family::bert) {
     if (!pooler) fail<ModelError>("This head reads BERT's pooler, which the model lacks.");
-    dense_ = *pooler;
+    dense_.emplace(*pooler).dropout = config.head_dropout;
     output_.emplace(root / "classifier", width, outputs);
   } else if (task == Task::choice) {
     output_.emplace(root / "classifier", width, outputs);
   } else {
-    dense_.emplace(root / "classifier.dense", width, width, config.activation);
+    dense_.emplace(root / "classifier.dense", width, width, config.activation, config.head_dropout);
+    input_dropout_ = config.head_dropout;
     output_.emplace(root / "classifier.out_proj", width, outputs);
   }
 }

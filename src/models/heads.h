@@ -6,6 +6,7 @@
 
 #include "layers/basic.h"
 #include "layers/config.h"
+#include "ops/dropout.h"
 
 namespace gyre {
 
@@ -21,6 +22,7 @@ class Head {
 
   // All but the last step. Scoring takes that one in blocks, as a vocabulary is wide.
   Tensor features(Context& context, Tensor x) const {
+    x = dropout(context, x, input_dropout_);
     if (dense_) x = (*dense_)(context, x);
     return norm_ ? (*norm_)(context, std::move(x)) : x;
   }
@@ -39,6 +41,7 @@ class Head {
 
   std::optional<Linear> dense_, output_;
   std::optional<LayerNorm> norm_;
+  float input_dropout_ = 0;
 };
 
 }  // namespace gyre

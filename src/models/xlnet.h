@@ -9,6 +9,7 @@
 #include "layers/feed_forward.h"
 #include "layers/relative_attention.h"
 #include "models/trunk.h"
+#include "ops/dropout.h"
 #include "ops/embedding.h"
 
 namespace gyre {
@@ -29,12 +30,12 @@ class XLNet final : public Trunk {
 
   Tensor operator()(Context& context, const Batch& batch) const override {
     Pattern content_sees(batch, batch.input, config_.direction);
-    Tensor content = embed(context, {{words_, batch.input.all(&Token::id)}});
+    Tensor content = look_up(context, words_, batch.input.all(&Token::id));
     std::optional<Pattern> query_sees;
     Tensor query;
     if (batch.targets) {
       query_sees.emplace(batch, *batch.targets, config_.direction, AttentionStream::query);
-      query = embed(context, {{blank_, std::vector<int>(batch.targets->tokens().size())}});
+      query = look_up(context, blank_, std::vector<int>(batch.targets->tokens().size()));
     }
     DistanceTable distances({&content_sees, query ? &*query_sees : nullptr}, config_.clamp_length);
     context.trace_hidden_state(content, query);
@@ -61,12 +62,16 @@ class XLNet final : public Trunk {
       }
       context.trace_hidden_state(content, query);
     }
-    return query ? query : content;
+    return dropout(context, query ? query : content, config_.dropout);
   }
 
   const Parameter& words() const override { return words_; }
 
  private:
+  Tensor look_up(Context& context, const Parameter& table, const std::vector<int>& rows) const {
+    return dropout(context, embed(context, {{table, rows}}), config_.dropout);
+  }
+
   struct Layer {
     RelativeAttention attend;
     FeedForward feed_forward;

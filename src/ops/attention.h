@@ -16,6 +16,7 @@ struct Relative {
 // softmax(q k' / sqrt(head width)) v, for each head of each sequence. Memory is linear in length
 // unless the trace keeps attentions.
 Tensor attention(Context& context, const Tensor& q, const Tensor& k, const Tensor& v,
-                 const Pattern& pattern, size_t heads, const Relative* relative = nullptr);
+                 const Pattern& pattern, size_t heads, float dropout,
+                 const Relative* relative = nullptr);
 
 }  // namespace gyre

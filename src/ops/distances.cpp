@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "blocks/rope_angles.h"
+#include "ops/dropout.h"
 #include "ops/linear.h"
 
 namespace gyre {
@@ -24,7 +25,7 @@ DistanceTable::DistanceTable(std::initializer_list<const Pattern*> patterns, int
   }
 }
 
-Distances DistanceTable::project(Context& context, const Parameter& weight) {
+Distances DistanceTable::project(Context& context, const Parameter& weight, float dropout_rate) {
   constexpr size_t kMostKept = size_t{1} << 20U;  // values for each layer: 4 MB
   Distances& kept = context.distances[weight.values];
   if (kept.vectors && !waves_) {
@@ -34,7 +35,7 @@ Distances DistanceTable::project(Context& context, const Parameter& weight) {
     nearest_ = std::min(kept.nearest, nearest_);
     farthest_ = std::max(farthest, farthest_ + farthest_ / 4);
   }
-  if (!waves_) waves_ = make_waves(context, weight.inputs);
+  if (!waves_) waves_ = dropout(context, make_waves(context, weight.inputs), dropout_rate);
   Distances projected{linear(context, waves_, weight, {}), nearest_};
   if (!context.tape && projected.vectors->n_elem <= kMostKept) kept = projected;
   return projected;

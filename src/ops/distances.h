@@ -12,7 +12,7 @@ class DistanceTable {
   // Distances beyond `clamp` share its vector, if it is positive.
   DistanceTable(std::initializer_list<const Pattern*> patterns, int clamp);
 
-  Distances project(Context& context, const Parameter& weight);
+  Distances project(Context& context, const Parameter& weight, float dropout_rate);
 
  private:
   Tensor make_waves(Context& context, size_t width) const;

@@ -8,7 +8,7 @@
 namespace gyre {
 
 struct Lookup {
-  const Parameter& table;
+  Parameter table;
   std::vector<int> rows;  // one for each token
 };
 

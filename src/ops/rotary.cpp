@@ -44,12 +44,24 @@ RotaryTable RotaryTable::pick(const std::vector<size_t>& tokens) const {
   return picked;
 }
 
-Tensor rotate(Context& context, Tensor&& x, const RotaryTable& table) {
+namespace {
+
+Tensor turn(Context& context, const Tensor& x, const RotaryTable& table, float direction) {
   Tensor y = context.overwrite(x);
   const size_t width = table.head_width();
   context.for_each_token(y, [&](size_t token) {
     context.kernels.rotate(x->colptr(token), x->n_rows / width, width, table.turns(token),
-                           y->colptr(token));
+                           direction, y->colptr(token));
+  });
+  return y;
+}
+
+}  // namespace
+
+Tensor rotate(Context& context, Tensor&& x, const RotaryTable& table) {
+  Tensor y = turn(context, x, table, 1);
+  context.record(y, x->needs_gradient, [=, &context](const Tensor& d_y) {
+    context.send_back(x, turn(context, d_y, table, -1));
   });
   return y;
 }

@@ -1,19 +1,16 @@
 // What every op is given beside its operands.
 #pragma once
 
-#include <functional>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "base/team.h"
 #include "kernels/kernels.h"
+#include "tensor/tape.h"
 #include "tensor/tensor.h"
 
 namespace gyre {
-
-// The backward steps of a forward pass, in the order recorded. A step holds the tensors that it
-// needs, which is all that keeps them alive.
-using Tape = std::vector<std::function<void()>>;
 
 // The inner values that the caller wants to keep, one tensor a layer.
 struct Trace {
@@ -33,18 +30,57 @@ struct Distances {
 };
 
 class Context {
-  TensorPool pool_;  // first, so that it outlives the trace
+  std::shared_ptr<TensorPool> pool_;  // first, so that it outlives every tensor here
 
  public:
-  explicit Context(Team& threads, Tape* recording = nullptr)
-      : team(threads), scratch(threads.size()), tape(recording) {}
+  explicit Context(Team& threads, std::shared_ptr<TensorPool> pool = std::make_shared<TensorPool>())
+      : pool_(std::move(pool)), team(threads), scratch(threads.size()) {}
 
-  Tensor tensor(std::size_t features, std::size_t tokens) { return pool_.make(features, tokens); }
+  Tensor tensor(std::size_t features, std::size_t tokens) { return pool_->make(features, tokens); }
+
+  Tensor zeros(std::size_t features, std::size_t tokens) {
+    Tensor x = tensor(features, tokens);
+    for_each_token(x, [&](std::size_t token) { std::fill_n(x->colptr(token), features, 0.0F); });
+    return x;
+  }
+
+  // If `y` depends on something that is being trained, has the backward pass call step(d_y).
+  template <class Step>
+  void record(const Tensor& y, bool depends, Step step) {
+    if (!tape || !depends) return;
+    y->needs_gradient = true;
+    tape->record([y, step] {
+      if (y->gradient) step(std::exchange(y->gradient, nullptr));
+    });
+  }
+
+  // Adds `gradient` to that of `x`.
+  void send_back(const Tensor& x, const Tensor& gradient) {
+    if (!x->needs_gradient) return;
+    if (x->gradient) {
+      add(gradient, own_gradient(x));
+    } else {
+      x->gradient = gradient;
+    }
+  }
+
+  // The gradient of `x`, ready to be added to.
+  const Tensor& own_gradient(const Tensor& x) {
+    if (x->gradient.use_count() != 1) {
+      const Tensor shared = std::exchange(x->gradient, zeros(x->n_rows, x->n_cols));
+      if (shared) add(shared, x->gradient);
+    }
+    return x->gradient;
+  }
+
+  kernels::Dropout dropout(float rate) {
+    return tape ? tape->next_dropout(rate) : kernels::Dropout();
+  }
 
   // Where to write the result of an op that was given `x` to use up: over `x` itself, unless the
   // tape or another holder still needs it.
   Tensor overwrite(const Tensor& x) {
-    return !tape && x.use_count() == 1 ? x : tensor(x->n_rows, x->n_cols);
+    return x.use_count() == 1 ? x : tensor(x->n_rows, x->n_cols);
   }
 
   void trace_hidden_state(const Tensor& x, const Tensor& query = nullptr) {
@@ -64,9 +100,16 @@ class Context {
   Team& team;
   std::vector<Scratch> scratch;  // one for each member of the team
   const kernels::Kernels& kernels = kernels::chosen();
-  Tape* const tape;  // null in inference
+  std::optional<Tape> tape;  // only in training
   Trace trace;
   std::map<const float*, Distances> distances;  // by their weights, for the next batch to use again
+
+ private:
+  void add(const Tensor& x, const Tensor& sum) {
+    for_each_token(x, [&](std::size_t token) {
+      kernels.add_scaled(x->colptr(token), 1, x->n_rows, sum->colptr(token));
+    });
+  }
 };
 
 }  // namespace gyre

@@ -23,13 +23,15 @@ struct ParameterSpec {
   std::optional<size_t> zero_row;  // the padding token's
 };
 
-// A view: the values belong to the model object in R.
+// A view: the values belong to the model object in R, or to a trainer.
 struct Parameter {
   const float* values = nullptr;
+  float* gradient = nullptr;  // to add to, laid out as the values; null unless being trained
   size_t inputs = 0, outputs = 0;
 };
 
-using ParameterSource = std::function<const float*(const ParameterSpec&)>;
+// Gives the values and the gradient.
+using ParameterSource = std::function<Parameter(const ParameterSpec&)>;
 
 // A place in the tree of names: scope / "encoder" / "layer" / 0.
 class Scope {
@@ -50,7 +52,8 @@ class Scope {
 
   Parameter declare(const Layout& layout, Init init = Init::normal,
                     std::optional<size_t> zero_row = {}) const {
-    return {source_({path_, layout, init, zero_row}), layout.inputs(), layout.outputs()};
+    const Parameter found = source_({path_, layout, init, zero_row});
+    return {found.values, found.gradient, layout.inputs(), layout.outputs()};
   }
 
  private:
@@ -64,7 +67,7 @@ std::vector<ParameterSpec> list_parameters(const Build& build) {
   std::vector<ParameterSpec> specs;
   build([&](const ParameterSpec& spec) {
     specs.push_back(spec);
-    return nullptr;
+    return Parameter();
   });
   return specs;
 }

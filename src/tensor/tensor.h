@@ -11,9 +11,22 @@
 
 namespace gyre {
 
-// Features x tokens. A tensor lives as long as someone holds it: in inference that is until the
-// next op has read it, and in training until the tape has been played back.
-using Tensor = std::shared_ptr<arma::fmat>;
+struct Activations;
+
+// A tensor lives as long as someone holds it: in inference that is until the next op has read it,
+// and in training until the tape has been played back past it.
+using Tensor = std::shared_ptr<Activations>;
+
+// Features x tokens.
+struct Activations : arma::fmat {
+  explicit Activations(arma::fmat&& values) : arma::fmat(std::move(values)) {}
+  // A view of memory that someone else owns.
+  Activations(float* memory, std::size_t features, std::size_t tokens)
+      : arma::fmat(memory, features, tokens, /*copy_aux_mem=*/false, /*strict=*/true) {}
+
+  bool needs_gradient = false;  // whether it depends on a parameter that is being trained
+  Tensor gradient;              // the sum so far, or null; tensors may share one
+};
 
 // Hands a dead tensor's memory to the next one. Fresh memory from the system would cost a page
 // fault every few kilobytes, in every op. The pool must outlive its tensors.
@@ -31,8 +44,7 @@ class TensorPool {
     }
     float* memory = shelf.spare.back();
     shelf.spare.pop_back();
-    return {new arma::fmat(memory, features, tokens, /*copy_aux_mem=*/false, /*strict=*/true),
-            [&shelf, memory](const arma::fmat* matrix) {
+    return {new Activations(memory, features, tokens), [&shelf, memory](const Activations* matrix) {
               shelf.spare.push_back(memory);
               delete matrix;
             }};

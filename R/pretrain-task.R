@@ -1,0 +1,167 @@
+# From a corpus to the batches of pretraining. See R/train-loop.R for tasks.
+
+pretraining_task <- function(model, corpus, settings, seed, call) {
+  recipe <- pretraining_recipe(model, corpus, settings, seed, call)
+  held_out <- floor(settings$validation * length(corpus))
+  size <- length(corpus) - held_out
+  task <- if (recipe$memory) {
+    streamed_cuts(recipe, size, settings$batch_size, call)
+  } else {
+    shuffled_cuts(recipe, size, settings$batch_size)
+  }
+  task$parts <- \(step) pretraining_parts(recipe, task$cuts(step), size, step)
+  if (held_out > 0) {
+    first <- seq(size, length(corpus) - 1, by = recipe$room)
+    lengths <- pmin(recipe$room, length(corpus) - first)
+    cuts <- list(first = first, lengths = lengths, reversed = logical(length(first)))
+    task$validation <- pretraining_parts(recipe, cuts, length(corpus), 0)
+  }
+  task
+}
+
+pretraining_recipe <- function(model, corpus, settings, seed, call) {
+  tokenizer <- model$tokenizer
+  objective <- settings$objective
+  memory <- isTRUE(model$config$mem_len > 0)
+  layout <- layout_of(tokenizer, FALSE, call)
+  # Sequences look like the inputs that the model will be given. A causal one has
+  # no closing token, as its text goes on, and memory would count the distance
+  # across one.
+  if (objective$kind == "next") {
+    layout <- layout[seq_len(match(1L, layout$text)), ]
+  } else if (objective$kind == "all" || memory) {
+    layout <- layout[layout$text > 0, ]
+  }
+  check_room(settings$max_length, nrow(layout) - 1 + (objective$kind == "next"), call)
+  ids <- seq_along(tokenizer$vocab) - 1L
+  added <- tokenizer$added_tokens
+  list(
+    model = model, corpus = corpus, objective = objective, seed = seed,
+    layout = layout, room = settings$max_length - nrow(layout) + 1L,
+    memory = memory, bi_data = isTRUE(model$config$bi_data),
+    reuse = if (memory) model$config$reuse_len %||% 0L else 0L,
+    kinds = 1L + continues_word(tokenizer, ids),
+    ordinary = setdiff(ids, added$id[added$special]),
+    mask = if (objective$kind == "masks") role_id(tokenizer, "mask", call),
+    call = call
+  )
+}
+
+# `cuts(step)` gives each sequence's `first` token (from 0), its `lengths`, and
+# whether it is `reversed`. The corpus's first `size` tokens count as a ring.
+shuffled_cuts <- function(recipe, size, batch_size) {
+  room <- min(recipe$room, size)
+  count <- ceiling(size / room)
+  steps_per_epoch <- ceiling(count / batch_size)
+  pick <- example_picker(count, batch_size, recipe$seed)
+  cuts <- function(step) {
+    epoch <- (step - 1) %/% steps_per_epoch
+    shift <- floor(uniforms(1, recipe$seed, "cuts", epoch) * room)
+    first <- (pick(step) - 1) * room + shift
+    # One in five is cut in two, or the model would never meet a short input.
+    cut <- floor(uniforms(length(first), recipe$seed, "cuts", epoch, step) * 5 * room)
+    cut[cut >= room] <- 0
+    lengths <- c(rbind(cut, room - cut))
+    reversed <- recipe$bi_data & seq_along(first) > length(first) / 2
+    take_rows(list(
+      first = c(rbind(first, first + cut)), lengths = lengths,
+      reversed = rep(reversed, each = 2)
+    ), lengths > 0)
+  }
+  list(steps_per_epoch = steps_per_epoch, cuts = cuts)
+}
+
+# With memory, each row of the batch goes on where it left off.
+streamed_cuts <- function(recipe, size, batch_size, call) {
+  reversed <- if (recipe$bi_data) {
+    second_half(seq_len(batch_size), call)
+  } else {
+    logical(batch_size)
+  }
+  streams <- sum(!reversed)
+  room <- min(recipe$room, size)
+  advance <- min(room, if (recipe$reuse > 0) recipe$reuse)
+  steps_per_epoch <- ceiling(size / streams / advance)
+  cuts <- function(step) {
+    epoch <- (step - 1) %/% steps_per_epoch
+    shift <- floor(uniforms(1, recipe$seed, "cuts", epoch) * size)
+    start <- shift + (seq_len(batch_size) - 1) %% streams * (size %/% streams)
+    done <- (step - 1) %% steps_per_epoch * advance
+    list(
+      first = start + ifelse(reversed, -done - room, done),
+      lengths = rep(room, batch_size), reversed = reversed
+    )
+  }
+  list(
+    steps_per_epoch = steps_per_epoch, cuts = cuts,
+    fresh = \(step) (step - 1) %% steps_per_epoch == 0
+  )
+}
+
+pretraining_parts <- function(recipe, cuts, size, step) {
+  runs <- part_runs(cuts$lengths + nrow(recipe$layout) - 1)
+  parts <- lapply(seq_along(runs), function(i) {
+    input <- cut_sequences(recipe, take_rows(cuts, runs[[i]]), size)
+    switch(recipe$objective$kind,
+      masks = mask_tokens(input, recipe, c(step, i)),
+      "next" = shift_tokens(input),
+      permute_tokens(input, recipe, c(step, i))
+    )
+  })
+  Filter(\(part) part$count > 0, parts)
+}
+
+# A batch, with each token's `kinds` as cpp_choose_targets() takes them.
+cut_sequences <- function(recipe, cuts, size) {
+  lengths <- as.integer(cuts$lengths)
+  backwards <- rep.int(cuts$reversed, lengths)
+  into <- sequence(lengths, from = 0L)
+  at <- rep.int(cuts$first, lengths) +
+    ifelse(backwards, rep.int(lengths, lengths) - 1L - into, into)
+  ids <- recipe$corpus[at %% size + 1]
+  # Read backwards, a word starts where the one after it did.
+  kinds <- recipe$kinds[recipe$corpus[(at + backwards) %% size + 1] + 1L]
+  input <- fill_layout(recipe$layout, list(ids = ids, lengths = lengths), NULL)
+  input$kinds <- replace(kinds[input$index], is.na(input$index), 0L)
+  input$reversed <- cuts$reversed
+  text_batch(recipe$model, input, recipe$call)
+}
+
+predict_words <- function(input, labels) {
+  c(input, list(
+    objective = list(loss = "classes", labels = labels), count = length(labels)
+  ))
+}
+
+choose_targets <- function(input, recipe, key) {
+  objective <- recipe$objective
+  draws <- uniforms(length(input$lengths), recipe$seed, "targets", key, 0)
+  cpp_choose_targets(
+    input$kinds, input$lengths, objective$share, objective$kind == "spans",
+    draws >= objective$left_to_right, recipe$reuse,
+    c(recipe$seed, seed_uses[["targets"]], key, 1)
+  )
+}
+
+mask_tokens <- function(input, recipe, key) {
+  target <- choose_targets(input, recipe, key)$target
+  labels <- input$ids[target]
+  draws <- uniforms(length(labels), recipe$seed, "targets", key, 2)
+  swapped <- recipe$ordinary[1 + floor(draws %% 0.1 * 10 * length(recipe$ordinary))]
+  input$ids[target] <- ifelse(draws < 0.8, recipe$mask, ifelse(draws < 0.9, swapped, labels))
+  input$picked <- flagged_tokens(target, input$lengths)
+  predict_words(input, labels)
+}
+
+shift_tokens <- function(input) {
+  is_last <- seq_along(input$ids) %in% cumsum(input$lengths)
+  input$picked <- flagged_tokens(!is_last, input$lengths)
+  predict_words(input, input$ids[which(!is_last) + 1L])
+}
+
+permute_tokens <- function(input, recipe, key) {
+  chosen <- choose_targets(input, recipe, key)
+  input$ranks <- chosen$rank
+  input$targets <- flagged_tokens(chosen$target, input$lengths)
+  predict_words(input, input$ids[chosen$target])
+}

@@ -1,0 +1,141 @@
+#' Settings for training
+#'
+#' [pretrain()] and [fine_tune()] use AdamW. The learning rate rises in a line
+#' from zero, and then falls to zero at the last step.
+#'
+#' # Long runs
+#'
+#' The same [set.seed()] gives identical weights at any number of threads, and
+#' the model that was passed in is unchanged.
+#'
+#' With a `checkpoint` folder, the whole state is written there every
+#' `checkpoint_seconds` and at the end, and takes its name only once it is whole.
+#' Running the same call again resumes from it, to the weights that an unbroken
+#' run would give. A checkpoint of another model, data or settings is refused.
+#'
+#' Ctrl-C returns the model so far. A loss that is not finite returns the last
+#' weights that gave a finite one. Both warn, with the classes
+#' `gyre_warning_interrupted` and `gyre_warning_diverged`.
+#'
+#' @param warmup The share of the steps over which the learning rate rises.
+#' @param schedule How it then falls: `"linear"`, `"cosine"`, or `"constant"`
+#'   for not at all.
+#' @param weight_decay AdamW's decay, which spares biases and layer norms.
+#' @param betas,epsilon Adam's two rates of decay, and its guard against zero.
+#' @param max_norm The gradients are scaled down to at most this length. `Inf`
+#'   turns clipping off.
+#' @param accumulate The number of batches whose gradients make one step. Memory
+#'   does not need this: a large batch is always run in parts.
+#' @param freeze Weights to leave as they are: the number of lowest layers,
+#'   which takes the embeddings with it (0 is the embeddings alone), or regular
+#'   expressions for the names in `model$weights`.
+#' @param validate_every The steps between looks at the validation data. By
+#'   default an epoch, or a quarter of the run if that is shorter.
+#' @param checkpoint_seconds The time between checkpoints.
+#' @returns A list for the `control` argument.
+#' @examples
+#' str(train_control(freeze = 2, schedule = "cosine"))
+#' @export
+train_control <- function(warmup = 0.1,
+                          schedule = c("linear", "cosine", "constant"),
+                          weight_decay = 0.01, betas = c(0.9, 0.999),
+                          epsilon = 1e-8, max_norm = 1, accumulate = 1,
+                          freeze = NULL, validate_every = NULL,
+                          checkpoint_seconds = 300) {
+  call <- rlang::current_env()
+  if (!is.numeric(betas) || length(betas) != 2) {
+    abort_argument(betas, "two numbers", "betas", call)
+  }
+  structure(class = "gyre_control", list(
+    warmup = check_rate(warmup, "warmup", call),
+    schedule = check_choice(schedule, c("linear", "cosine", "constant")),
+    weight_decay = check_rate(weight_decay, "weight_decay", call),
+    betas = vapply(betas, check_rate, 0, "betas", call),
+    epsilon = check_single(epsilon, "epsilon", call),
+    max_norm = if (identical(max_norm, Inf)) Inf else check_number(max_norm, 0),
+    accumulate = check_count(accumulate, max = 2^15),
+    freeze = if (is.character(freeze) || is.null(freeze)) {
+      freeze
+    } else {
+      check_count(freeze, 0)
+    },
+    validate_every = if (!is.null(validate_every)) check_count(validate_every),
+    checkpoint_seconds = check_count(checkpoint_seconds, 0)
+  ))
+}
+
+# The arguments that pretrain() and fine_tune() share, as one checked list.
+# `batch_size` comes back as the examples in one step.
+train_settings <- function(model, control, epochs, batch_size, learning_rate,
+                           validation, patience, call) {
+  if (!inherits(control, "gyre_control")) {
+    abort_argument(control, "the result of train_control()", "control", call)
+  }
+  settings <- unclass(do.call("train_control", unclass(control)))
+  learning_rate <- learning_rate %||% default_learning_rate(model)
+  batch_size <- check_count(batch_size, max = 2^15, call = call)
+  c(settings, list(
+    epochs = check_number(epochs, 0, call = call),
+    batch_size = batch_size * settings$accumulate,
+    learning_rate = check_number(learning_rate, 0, call = call),
+    validation = check_rate(validation, "validation", call),
+    patience = if (!is.null(patience)) check_count(patience, call = call)
+  ))
+}
+
+# Wider layers want smaller steps, and so do weights that have something to lose.
+default_learning_rate <- function(model) {
+  gains <- grep("norm[.]weight$", names(model$weights), ignore.case = TRUE)
+  untrained <- all(model$weights[[gains[[1]]]][1] == 1)
+  (if (untrained) 0.2 else 0.025) / max(sizes_of(model)$width, 64)
+}
+
+# No step has a rate of zero, which would waste it. `step` counts from 1.
+learning_rate_at <- function(step, steps, settings) {
+  rising <- floor(settings$warmup * steps)
+  left <- (steps - step + 1) / (steps - rising)
+  settings$learning_rate * if (step <= rising) {
+    step / (rising + 1)
+  } else {
+    switch(settings$schedule,
+      linear = left,
+      cosine = sin(pi / 2 * left)^2,
+      constant = 1
+    )
+  }
+}
+
+# The specs of the weights that training changes.
+trained_specs <- function(model, freeze, call) {
+  specs <- model_specs(model)
+  name <- specs$name
+  unused <- startsWith(name, "pooler.") & !needs_pooler(model$family, model$head) |
+    name == "mask_emb" & model$head != "permutation_lm"
+  trained <- !unused & !is_frozen(name, model, freeze, call)
+  if (!any(trained)) {
+    abort_gyre("input", "{.arg freeze} leaves nothing to train.", call = call)
+  }
+  take_rows(specs, trained)
+}
+
+is_frozen <- function(name, model, freeze, call) {
+  if (is.numeric(freeze)) {
+    check_count(freeze, 0, sizes_of(model)$layers, "freeze", call)
+    layers <- sprintf("(encoder[.])?layer[.]%d[.]", seq_len(freeze) - 1L)
+    freeze <- paste0("^", c("embeddings|^word_embedding|^mask_emb", layers))
+  }
+  Reduce(`|`, init = FALSE, lapply(freeze, function(pattern) {
+    found <- tryCatch(grepl(pattern, name), condition = \(problem) FALSE)
+    if (!isTRUE(any(found))) {
+      abort_gyre(
+        "input", "{.val {pattern}} in {.arg freeze} matches no weight's name.",
+        call = call
+      )
+    }
+    found
+  }))
+}
+
+decays <- function(name) {
+  !grepl("bias$|LayerNorm|layer_norm", name)
+}

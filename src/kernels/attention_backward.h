@@ -1,0 +1,148 @@
+// Attention's gradients. The weights are computed again, a block of keys at a time.
+#pragma once
+
+#include "kernels/dropout.h"
+#include "kernels/relative_backward.h"
+#include "kernels/scores.h"
+
+namespace gyre::kernels {
+
+template <class Isa>
+class AttentionBackward {
+ public:
+  static void run(const AttentionBlock& block, const AttentionGradients& gradients,
+                  Scratch& scratch) {
+    scratch.restart();
+    const AttentionBackward backward(block, gradients, scratch);
+    for (size_t key = 0; key < block.keys; key += kKeys) {
+      backward.visit_keys(key, std::min(block.keys - key, kKeys));
+    }
+    if (backward.relative_) backward.relative_->finish(backward.d_queries_);
+    backward.d_queries_.write(gradients.q, block.stride, block.queries);
+  }
+
+ private:
+  using V = typename Isa::Floats;
+  static constexpr size_t kKeys = Scores<Isa>::kKeys, kQueries = Scores<Isa>::kQueries;
+
+  AttentionBackward(const AttentionBlock& block, const AttentionGradients& gradients,
+                    Scratch& scratch)
+      : block_(block),
+        gradients_(gradients),
+        lanes_(packed_size<float>(1, block.queries)),
+        row_(lanes_ | kLine),  // an odd number of lines, for the cache's sake
+        scores_(block, scratch),
+        values_(scratch, kKeys, block.width),
+        sums_(scratch, kKeys, block.width),
+        query_rows_(scratch, block.queries, block.width),
+        d_out_rows_(scratch, block.queries, block.width),
+        d_out_(scratch, block.queries, block.width),
+        d_queries_(scratch, block.queries, block.width),
+        weights_(scratch.take(kKeys * row_)),
+        d_scores_(scratch.take(kKeys * row_)),
+        means_(scratch.take(lanes_)) {
+    const float* bias = block.relative ? block.relative->content_bias : nullptr;
+    query_rows_.read(block.q, block.stride, block.queries, bias);
+    d_out_rows_.read(gradients.out, block.stride, block.queries);
+    d_out_.read(gradients.out, block.stride, block.queries, nullptr, 1);
+    d_queries_.clear();
+    std::fill_n(means_, lanes_, 0.0F);
+    for (size_t i = 0; i < block.queries; ++i) {
+      means_[i] =
+          dot<V>(gradients.out + i * block.stride, block.out + i * block.stride, block.width);
+    }
+    if (block.relative) relative_.emplace(block, gradients, scores_.relative(), scratch);
+  }
+
+  void visit_keys(size_t key, size_t count) const {
+    if (!scores_.read_keys(key, count)) return;
+    values_.read(block_.v + key * block_.stride, block_.stride, count);
+    size_t begin = lanes_, end = 0;  // the queries that see any of these keys
+    for (size_t first = 0; first < lanes_; first += kQueries) {
+      const size_t last = std::min(lanes_, first + kQueries);
+      if (visit_tile({first, last, key, count, weights_ + first, row_})) {
+        begin = std::min(begin, first);
+        end = std::min(last, block_.queries);
+        continue;
+      }
+      for (size_t j = 0; j < count; ++j) {
+        std::fill(weights_ + j * row_ + first, weights_ + j * row_ + last, 0.0F);
+        std::fill(d_scores_ + j * row_ + first, d_scores_ + j * row_ + last, 0.0F);
+      }
+    }
+    if (begin >= end) return;
+    add_to_keys(weights_, d_out_rows_, begin, end, count, gradients_.v + key * block_.stride);
+    add_to_keys(d_scores_, query_rows_, begin, end, count, gradients_.k + key * block_.stride);
+  }
+
+  bool visit_tile(const ScoreTile& tile) const {
+    if (!scores_.fill(tile)) return false;
+    const size_t panels = (tile.last - tile.first) / kLine;
+    float* const d_scores = d_scores_ + tile.first;
+    multiply<Isa, V>({tile.keys,
+                      block_.width,
+                      panels,
+                      values_.values,
+                      values_.row,
+                      1,
+                      d_out_.from(tile.first),
+                      {d_scores, row_, kLine},
+                      false});
+    for (size_t query = tile.first; query < tile.last; query += kLanes<V>) unsoften(tile, query);
+    multiply<Isa, V>({block_.width,
+                      tile.keys,
+                      panels,
+                      scores_.keys().values,
+                      1,
+                      scores_.keys().row,
+                      {d_scores, row_, kLine},
+                      d_queries_.into(tile.first),
+                      true});
+    if (relative_) relative_->add({tile.first, tile.last, tile.key, tile.keys, d_scores, row_});
+    return true;
+  }
+
+  // From scores to weights, and from the weights' gradient g to the scores': w (g - sum of w g).
+  void unsoften(const ScoreTile& tile, size_t query) const {
+    const size_t left = block_.queries - std::min(query, block_.queries);
+    const V log_total = load<V>(block_.log_totals + query, left), mean = load<V>(means_ + query);
+    const float scale = 1 / std::sqrt(static_cast<float>(block_.width));
+    const Dropout dropout = block_.dropout;
+    for (size_t j = 0, at = query; j < tile.keys; ++j, at += row_) {
+      const V weight = exp2_negative(load<V>(weights_ + at) - log_total);
+      const V kept = dropout ? keep_factors<V>(dropout, tile.key + j, query) : splat<V>(1);
+      store(weight * kept, weights_ + at);
+      store(weight * scale * multiply_add(load<V>(d_scores_ + at), kept, -mean), d_scores_ + at);
+    }
+  }
+
+  // to += table x rows, over queries [begin, end).
+  void add_to_keys(const float* table, const HeadRows<V>& rows, size_t begin, size_t end,
+                   size_t count, float* to) const {
+    multiply<Isa, V>({count,
+                      end - begin,
+                      panel_count<float>(block_.width),
+                      table + begin,
+                      row_,
+                      1,
+                      rows.from(begin),
+                      {sums_.values, sums_.row, kLine},
+                      false});
+    for (size_t j = 0; j < count; ++j) {
+      add_scaled<V>(sums_.values + j * sums_.row, 1, block_.width, to + j * block_.stride);
+    }
+  }
+
+  const AttentionBlock& block_;
+  const AttentionGradients& gradients_;
+  const size_t lanes_, row_;
+  const Scores<Isa> scores_;
+  const HeadRows<V> values_, sums_, query_rows_, d_out_rows_;
+  const HeadLanes<V> d_out_, d_queries_;
+  float *const weights_,
+      *const d_scores_;  // a row a key, and a lane for each of the block's queries
+  float* const means_;   // each query's sum of w g
+  std::optional<RelativeBackward<Isa>> relative_;
+};
+
+}  // namespace gyre::kernels
