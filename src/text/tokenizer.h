@@ -33,6 +33,7 @@ class Tokenizer {
 
   const SubwordModel& subwords() const { return *subwords_; }
   void set_pre_tokenizer(std::unique_ptr<PreTokenizer> stage) { pre_tokenizer_ = std::move(stage); }
+  void set_subwords(std::shared_ptr<const SubwordModel> stage) { subwords_ = std::move(stage); }
 
   // Appends the tokens of `utf8`. An added token counts as a word.
   Counts encode(std::string_view utf8, Workspace& work, Tokens& tokens) const;
