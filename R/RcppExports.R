@@ -97,6 +97,14 @@ cpp_tokenize <- function(compiled, text, offsets, threads, segment) {
     .Call(`_gyre_cpp_tokenize`, compiled, text, offsets, threads, segment)
 }
 
+cpp_train_wordpiece <- function(compiled, text, subwords, vocab_size, threads) {
+    .Call(`_gyre_cpp_train_wordpiece`, compiled, text, subwords, vocab_size, threads)
+}
+
+cpp_train_unigram <- function(compiled, text, subwords, vocab_size, mark, threads) {
+    .Call(`_gyre_cpp_train_unigram`, compiled, text, subwords, vocab_size, mark, threads)
+}
+
 cpp_missing_codes <- function(text) {
     .Call(`_gyre_cpp_missing_codes`, text)
 }

@@ -37,3 +37,12 @@ rename_all <- function(from, to) {
     done <- integer()
   })
 }
+
+check_overwrite <- function(overwrite, path, old, call = caller_env()) {
+  if (!check_flag(overwrite, call = call) && length(old) > 0) {
+    abort_gyre("file", c(
+      "{.file {path}} already holds {.file {old[[1]]}}.",
+      i = "Choose another folder, or set {.code overwrite = TRUE}."
+    ), call = call)
+  }
+}

@@ -26,12 +26,7 @@ write_model <- function(model, path, overwrite = FALSE) {
   model <- check_model(model)
   path <- check_path(path)
   old <- list.files(path, model_file_pattern())
-  if (!check_flag(overwrite) && length(old) > 0) {
-    abort_gyre("file", c(
-      "{.file {path}} already holds {.file {old[[1]]}}.",
-      i = "Choose another folder, or set {.code overwrite = TRUE}."
-    ))
-  }
+  check_overwrite(overwrite, path, old)
   replace_files(path, old, \(folder) write_model_files(model, folder, call), call)
   invisible(path)
 }

@@ -315,6 +315,35 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_train_wordpiece
+Rcpp::List cpp_train_wordpiece(SEXP compiled, const Rcpp::CharacterVector& text, const Rcpp::List& subwords, std::size_t vocab_size, int threads);
+RcppExport SEXP _gyre_cpp_train_wordpiece(SEXP compiledSEXP, SEXP textSEXP, SEXP subwordsSEXP, SEXP vocab_sizeSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type compiled(compiledSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type text(textSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type subwords(subwordsSEXP);
+    Rcpp::traits::input_parameter< std::size_t >::type vocab_size(vocab_sizeSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_train_wordpiece(compiled, text, subwords, vocab_size, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_train_unigram
+Rcpp::List cpp_train_unigram(SEXP compiled, const Rcpp::CharacterVector& text, const Rcpp::List& subwords, std::size_t vocab_size, int mark, int threads);
+RcppExport SEXP _gyre_cpp_train_unigram(SEXP compiledSEXP, SEXP textSEXP, SEXP subwordsSEXP, SEXP vocab_sizeSEXP, SEXP markSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type compiled(compiledSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type text(textSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type subwords(subwordsSEXP);
+    Rcpp::traits::input_parameter< std::size_t >::type vocab_size(vocab_sizeSEXP);
+    Rcpp::traits::input_parameter< int >::type mark(markSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_train_unigram(compiled, text, subwords, vocab_size, mark, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_missing_codes
 std::vector<int> cpp_missing_codes(const Rcpp::CharacterVector& text);
 RcppExport SEXP _gyre_cpp_missing_codes(SEXP textSEXP) {
@@ -567,6 +596,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gyre_cpp_logits", (DL_FUNC) &_gyre_cpp_logits, 4},
     {"_gyre_cpp_compile_tokenizer", (DL_FUNC) &_gyre_cpp_compile_tokenizer, 1},
     {"_gyre_cpp_tokenize", (DL_FUNC) &_gyre_cpp_tokenize, 5},
+    {"_gyre_cpp_train_wordpiece", (DL_FUNC) &_gyre_cpp_train_wordpiece, 5},
+    {"_gyre_cpp_train_unigram", (DL_FUNC) &_gyre_cpp_train_unigram, 6},
     {"_gyre_cpp_missing_codes", (DL_FUNC) &_gyre_cpp_missing_codes, 1},
     {"_gyre_cpp_learn_codes", (DL_FUNC) &_gyre_cpp_learn_codes, 1},
     {"_gyre_cpp_index_torch_file", (DL_FUNC) &_gyre_cpp_index_torch_file, 1},

@@ -1,0 +1,118 @@
+#' Train a tokenizer
+#'
+#' Learns a vocabulary of word pieces from your own text, for a model that you
+#' will train from scratch. Nothing is random: the same texts, in any order and
+#' with any number of threads, give the same tokenizer.
+#'
+#' Every character of the normalised text gets a token, and a `vocab_size` too
+#' small for that is an error. Special tokens in the text are passed over.
+#'
+#' @section WordPiece:
+#' BERT's tokenizer, which RoFormer shares. Ids 0 to 4 are `[PAD]`, `[UNK]`,
+#' `[CLS]`, `[SEP]` and `[MASK]`. Training starts from characters, and keeps
+#' joining the most frequent pair of neighbouring pieces. A word of over 100
+#' characters is always encoded as `[UNK]`, so nothing is learnt from it.
+#'
+#' @section Unigram:
+#' XLNet's tokenizer. Ids 0 to 6 are `<unk>`, `<s>`, `</s>`, `<cls>`, `<sep>`,
+#' `<pad>` and `<mask>`. Training starts from frequent substrings of up to 16
+#' characters, fits their probabilities by expectation-maximisation, and keeps
+#' dropping those whose loss would lower the likelihood least. No piece joins
+#' punctuation to a word. As in XLNet, accents and all other combining marks
+#' are stripped; for a script that needs them, use WordPiece with
+#' `lowercase = FALSE`.
+#'
+#' @param text A character vector. Missing values are skipped.
+#' @param vocab_size The number of tokens, special ones included. The result has
+#'   fewer only if the text has no more pieces to offer.
+#' @param type `"wordpiece"` or `"unigram"`.
+#' @param ... Must be empty.
+#' @param lowercase Whether to lower the case. WordPiece then strips accents
+#'   too.
+#' @return A tokenizer, as from [read_tokenizer()].
+#' @references Kudo (2018). Subword regularization: improving neural network
+#'   translation models with multiple subword candidates.
+#'   \doi{10.18653/v1/P18-1007}
+#' @seealso [write_tokenizer()], [encode_text()]
+#' @examples
+#' text <- c("She turned and walked.", "He was turning, walking and talking.")
+#' tokenizer <- train_tokenizer(text, vocab_size = 50)
+#' tokenizer
+#' tail(tokenizer$vocab, 10)
+#'
+#' train_tokenizer(text, vocab_size = 35, type = "unigram")$vocab
+#' @export
+train_tokenizer <- function(text, vocab_size, type = c("wordpiece", "unigram"),
+                            ..., lowercase = type == "wordpiece") {
+  check_dots_unused(...)
+  text <- check_text(text)
+  vocab_size <- check_count(vocab_size, max = 5e6)
+  type <- check_choice(type, c("wordpiece", "unigram"))
+  lowercase <- check_flag(lowercase)
+  blank <- switch(type,
+    wordpiece = blank_wordpiece(lowercase),
+    unigram = blank_unigram(lowercase)
+  )
+  learnt <- learn_pieces(blank, text, vocab_size)
+  with_pieces(blank, learnt$pieces, learnt$scores)
+}
+
+# A blank tokenizer has all of its stages, and only special tokens.
+blank_wordpiece <- function(lowercase) {
+  parts <- bert_parts(c("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"))
+  parts$normalizer <- bert_normalizer(lowercase)
+  assemble_bert_tokenizer(parts$pieces, parts, list(), jieba = FALSE)
+}
+
+blank_unigram <- function(lowercase) {
+  roles <- c("unk", "bos", "eos", "cls", "sep", "pad", "mask")
+  metaspace <- list(type = "Metaspace", replacement = "\u2581")
+  parts <- list(
+    pieces = unname(xlnet_roles[roles]),
+    normalizer = xlnet_normalizer(),
+    pre_tokenizer = list(
+      type = "Sequence",
+      pretokenizers = list(list(type = "WhitespaceSplit"), metaspace)
+    ),
+    subwords = list(
+      type = "Unigram", size = length(roles), unknown_id = 0L,
+      scores = double(length(roles))
+    ),
+    decoder = metaspace
+  )
+  config <- list(extra = list(), normalizer = list(lowercase = lowercase))
+  assemble_xlnet_tokenizer(parts, config)
+}
+
+xlnet_normalizer <- function() {
+  quotes <- lapply(c("``", "''"), function(pair) {
+    list(type = "Replace", pattern = list(String = pair), content = "\"")
+  })
+  accents <- list(list(type = "NFKD"), list(type = "StripAccents"))
+  list(type = "Sequence", normalizers = c(quotes, accents))
+}
+
+# Returns `pieces` and, for Unigram, their `scores`.
+learn_pieces <- function(blank, text, vocab_size, call = caller_env()) {
+  compiled <- compile_tokenizer(blank, call)$compiled
+  subwords <- blank$subwords
+  threads <- thread_count(call)
+  learn_characters(text)
+  native(call = call, switch(subwords$type,
+    WordPiece = cpp_train_wordpiece(
+      compiled, text, subwords, vocab_size, threads
+    ),
+    Unigram = cpp_train_unigram(
+      compiled, text, subwords, vocab_size,
+      utf8ToInt(blank$decoder$replacement), threads
+    )
+  ))
+}
+
+with_pieces <- function(blank, pieces, scores) {
+  Encoding(pieces) <- "UTF-8"
+  blank$vocab <- c(blank$vocab, pieces)
+  blank$subwords$size <- length(blank$vocab)
+  blank$subwords$scores <- c(blank$subwords$scores, scores)
+  check_tokenizer_fields(blank)
+}
