@@ -39,8 +39,10 @@ tiny <- function(..., make = roformer) {
   withr::with_seed(1, do.call(make, fields))
 }
 
+# GYRE_ISA holds the loop to one set.
 on_every_instruction_set <- function(code) {
-  for (name in gyre_settings()$available) {
+  sets <- gyre_settings()$available
+  for (name in sets[startsWith(sets, Sys.getenv("GYRE_ISA"))]) {
     withr::with_envvar(c(GYRE_ISA = name), code())
   }
 }
