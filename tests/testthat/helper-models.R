@@ -58,3 +58,19 @@ expect_refused <- function(code, pattern, kind = "input") {
   withr::local_options(cli.condition_width = Inf, cli.width = 1000)
   testthat::expect_error(code, pattern, class = paste0("gyre_error_", kind))
 }
+
+tiny_xlnet <- function(..., head = "permutation_lm") {
+  fields <- list(
+    vocab_size = 50, d_model = 20, n_head = 2, d_inner = 35, n_layer = 2,
+    initializer_range = 0.3, head = head
+  )
+  fields[...names()] <- list(...)
+  withr::with_seed(1, do.call(xlnet, fields))
+}
+
+# From a list of arrays to one array, whose first index is the layer.
+stack_layers <- function(layers) {
+  stacked <- simplify2array(layers)
+  rank <- length(dim(stacked))
+  aperm(stacked, c(rank, seq_len(rank - 1)))
+}

@@ -1,9 +1,3 @@
-stack_layers <- function(layers) {
-  stacked <- simplify2array(layers)
-  rank <- length(dim(stacked))
-  aperm(stacked, c(rank, seq_len(rank - 1)))
-}
-
 for (name in c("roformer", "roformer-value", "roformer-causal", "bert")) {
   test_that(paste(name, "agrees with transformers on every instruction set"), {
     model <- read_model(fixture(name))
