@@ -2,7 +2,7 @@
 
 add_xlnet_inputs <- function(batch, model, call, given) {
   if (model$family != "xlnet") {
-    for (name in names(given)[lengths(given) > 0]) {
+    for (name in names(Filter(Negate(is.null), given))) {
       abort_gyre("input", "{.arg {name}} is only for XLNet.", call = call)
     }
     return(batch)
@@ -13,15 +13,35 @@ add_xlnet_inputs <- function(batch, model, call, given) {
       call = call
     )
   }
-  batch$targets <- locate_tokens(given$targets, batch, "targets", call)
+  batch$targets <- locate_targets(given$targets, batch, model, call)
   batch$query_masks <- real_masks(given$query_mask, batch, call)
   if (is.null(batch$query_masks)) {
     order <- locate_tokens(given$order, batch, "order", call)
-    batch$ranks <- rank_tokens(batch, order, batch$targets)
+    batch$ranks <- rank_tokens(batch, order, batch$targets, call)
   }
   batch$memory <- check_memory(given$memory, model, length(batch$lengths), call)
   batch$reversed <- if (model$config$bi_data) second_half(batch$lengths, call)
   batch
+}
+
+locate_targets <- function(targets, batch, model, call) {
+  if (is.null(targets)) {
+    return(NULL)
+  }
+  if (model$head %in% c("sequence_classification", "multiple_choice")) {
+    abort_gyre("input", c(
+      "{.arg targets} cannot go with the {.val {model$head}} head.",
+      i = "That head reads the content stream, which targets replace."
+    ), call = call)
+  }
+  targets <- locate_tokens(targets, batch, "targets", call)
+  if (sum(targets$lengths) == 0) {
+    abort_gyre("input", c(
+      "{.arg targets} holds no position.",
+      i = "Leave it out to get the content stream."
+    ), call = call)
+  }
+  targets
 }
 
 # `x` holds positions in the padded input. Returns their `places` among their
@@ -40,7 +60,8 @@ locate_tokens <- function(x, batch, arg, call) {
   check_row_count(length(lengths), count, arg, call)
   row <- rep.int(seq_len(count), lengths)
   real_row <- rep.int(seq_len(count), batch$lengths)
-  index <- match(row + count * as.double(columns), real_row + count * as.double(batch$columns))
+  cell <- function(row, column) row + count * as.double(column)
+  index <- match(cell(row, columns), cell(real_row, batch$columns))
   bad <- match(TRUE, is.na(index) | duplicated(index))
   if (!is.na(bad)) {
     abort_gyre("input", c(
@@ -56,20 +77,27 @@ locate_tokens <- function(x, batch, arg, call) {
 check_row_count <- function(given, count, arg, call) {
   if (given != count) {
     abort_gyre(
-      "input", "{.arg {arg}} is for {given} sequence{?s}, and there {cli::qty(count)}{?is/are} {count}.",
+      "input", "{.arg {arg}} is for {given} sequence{?s}, and
+      {.arg input_ids} has {count}.",
       call = call
     )
   }
 }
 
 # Context has rank 0. With no order, the targets share the rank after it.
-rank_tokens <- function(batch, order, targets) {
+rank_tokens <- function(batch, order, targets, call) {
   ranks <- integer(length(batch$ids))
   if (is.null(order)) {
-    replace(ranks, targets$index, 1L)
-  } else {
-    replace(ranks, order$index, sequence(order$lengths))
+    return(replace(ranks, targets$index, 1L))
   }
+  for (index in setdiff(targets$index, order$index)) {
+    abort_gyre("input", c(
+      "Each of {.arg targets} must be in {.arg order}.",
+      x = "In sequence {findInterval(index, first_of_each(batch$lengths))},
+           position {batch$columns[[index]]} is not, so it would be context."
+    ), call = call)
+  }
+  replace(ranks, order$index, sequence(order$lengths))
 }
 
 # A logical matrix for each sequence, over its real tokens.
@@ -95,28 +123,6 @@ real_masks <- function(mask, batch, call) {
     check_ids(mask_as_numbers(mask), 2L, "query_mask", call)
     mask[real, real, drop = FALSE] == 1
   })
-}
-
-check_memory <- function(memory, model, count, call) {
-  if (is.null(memory)) {
-    return(NULL)
-  }
-  sizes <- sizes_of(model)
-  longest <- if (is.list(memory) && length(memory) > 0) dim(memory[[1]])[2]
-  fits <- function(x) {
-    is.double(x) && identical(dim(x), c(count, longest, sizes$width)) &&
-      all(is.finite(x))
-  }
-  if (length(memory) != sizes$layers || !all(vapply(memory, fits, TRUE))) {
-    abort_gyre("input", c(
-      "{.arg memory} does not fit this model and batch.",
-      i = "It must be {sizes$layers} finite array{?s} of {count} x length x
-           {sizes$width}, as {.code keep_memory = TRUE} returns it."
-    ), call = call)
-  }
-  lengths <- attr(memory, "lengths") %||% rep.int(longest, count)
-  check_row_count(length(lengths), count, "memory", call)
-  list(states = memory, lengths = check_ids(lengths, longest + 1L, "memory", call))
 }
 
 second_half <- function(rows, call) {

@@ -21,7 +21,7 @@ as_batch <- function(model, input_ids, attention_mask, token_type_ids,
   lengths <- tabulate(rep.int(seq_along(widths), widths)[real], length(widths))
   check_no_empty_sequence(lengths, call)
   columns <- sequence(widths, from = 0L)[real]
-  positions <- flatten(position_ids, 16777216L)[real] %||%
+  positions <- flatten(position_ids, position_limit(model, widths))[real] %||%
     (columns - rep.int(columns[first_of_each(lengths)], lengths))
   check_fits(positions, lengths, model, call)
   list(
@@ -31,6 +31,11 @@ as_batch <- function(model, input_ids, attention_mask, token_type_ids,
     positions = positions, columns = columns, lengths = lengths,
     widths = widths
   )
+}
+
+# XLNet computes a vector for every distance up to the longest, used or not.
+position_limit <- function(model, widths) {
+  if (model$family == "xlnet") max(65536L, widths) else 16777216L
 }
 
 first_of_each <- function(lengths) {

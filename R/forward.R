@@ -16,21 +16,25 @@
 #'   the shape of `input_ids`. By default every token is real.
 #' @param token_type_ids Segment ids in that shape. By default 0.
 #' @param ... Must be empty.
-#' @param position_ids Positions from 0 in that shape.
+#' @param position_ids Positions from 0 in that shape. XLNet's must be below
+#'   65,536 or the input's length, and its memory ends at position -1.
 #' @param hidden_states,attentions Whether to return these too.
 #' @param targets XLNet only: the positions, from 0, that the query stream
 #'   predicts. A vector for all sequences, or a matrix or a list with one for
 #'   each. The outputs are then the query stream's, batch x targets x features.
 #'   With no `query_mask` or `order`, the targets are hidden from all the rest.
+#'   They cannot go with a head that judges whole sequences.
 #' @param query_mask XLNet only: a length x length matrix in which 1 lets the
-#'   row's token see the column's, as [morie_geron_permutation_masks()] gives; or
-#'   a list or a batch x length x length array of them. The content stream also
-#'   sees itself. A target that sees nothing gets a zero attention vector.
-#' @param order XLNet only, in place of `query_mask`, and in memory that is linear
-#'   in length: positions in the order of their prediction, shaped as `targets`.
-#'   Those left out are context, which every token sees.
+#'   row's token see the column's, as [morie_geron_permutation_masks()] gives;
+#'   or a list or a batch x length x length array of them. The content stream
+#'   also sees itself. A target that sees nothing gets a zero attention vector.
+#' @param order XLNet only, in place of `query_mask`, and in memory that is
+#'   linear in length: positions in the order of their prediction, shaped as
+#'   `targets`, all of which it must hold. Those left out are context, which
+#'   every token sees.
 #' @param memory,keep_memory XLNet only: the `memory` of an earlier call with
-#'   `keep_memory = TRUE`, for this segment to attend to. It holds no padding.
+#'   `keep_memory = TRUE`, for this segment to attend to. Padding is not
+#'   remembered: a shorter row ends in zeros, which are ignored.
 #' @returns A list. Its arrays have zeros at padding.
 #'
 #' * `last_hidden_state`: batch x length x `hidden_size`.
@@ -69,7 +73,9 @@ forward <- function(model, input_ids, attention_mask = NULL,
     position_ids <- position_ids %||% input_ids[["position_ids"]]
     input_ids <- input_ids[["input_ids"]]
   }
-  batch <- as_batch(model, input_ids, attention_mask, token_type_ids, position_ids)
+  batch <- as_batch(
+    model, input_ids, attention_mask, token_type_ids, position_ids
+  )
   batch <- add_xlnet_inputs(batch, model, call, list(
     targets = targets, query_mask = query_mask, order = order, memory = memory,
     keep_memory = if (keep_memory) TRUE
@@ -82,7 +88,7 @@ forward <- function(model, input_ids, attention_mask = NULL,
     attr(out$memory, "lengths") <- grids$memory$lengths
   }
   out <- out[names(out) == "pooler_output" | lengths(out) > 0]
-  name_rows(out, if (is.list(input_ids)) names(input_ids) else rownames(input_ids))
+  name_rows(out, input_ids)
 }
 
 # Where tokens go in the result's arrays: each sequence's `lengths`, each
@@ -98,8 +104,9 @@ output_grids <- function(model, batch, keep_memory) {
   past <- packed(batch$memory$lengths %||% integer(length(own$lengths)))
   rows <- seq_along(own$lengths)
   by_row <- order(c(rep.int(rows, past$lengths), rep.int(rows, own$lengths)))
+  targets <- batch$targets
   list(
-    outputs = if (is.null(batch$targets)) own else packed(batch$targets$lengths),
+    outputs = if (is.null(targets)) own else packed(targets$lengths),
     keys = list(
       lengths = past$lengths + own$lengths,
       columns = c(past$columns, past$length + own$columns)[by_row],
@@ -111,9 +118,11 @@ output_grids <- function(model, batch, keep_memory) {
   )
 }
 
-name_rows <- function(out, names) {
+name_rows <- function(out, input_ids) {
+  names <- if (is.list(input_ids)) names(input_ids) else rownames(input_ids)
   if (is.null(names)) {
     return(out)
   }
-  rapply(out, \(x) `rownames<-`(x, names), c("matrix", "array"), how = "replace")
+  rename <- function(x) `rownames<-`(x, names)
+  rapply(out, rename, c("matrix", "array"), how = "replace")
 }

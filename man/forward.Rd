@@ -34,26 +34,30 @@ the shape of \code{input_ids}. By default every token is real.}
 
 \item{...}{Must be empty.}
 
-\item{position_ids}{Positions from 0 in that shape.}
+\item{position_ids}{Positions from 0 in that shape. XLNet's must be below
+65,536 or the input's length, and its memory ends at position -1.}
 
 \item{hidden_states, attentions}{Whether to return these too.}
 
 \item{targets}{XLNet only: the positions, from 0, that the query stream
 predicts. A vector for all sequences, or a matrix or a list with one for
 each. The outputs are then the query stream's, batch x targets x features.
-With no \code{query_mask} or \code{order}, the targets are hidden from all the rest.}
+With no \code{query_mask} or \code{order}, the targets are hidden from all the rest.
+They cannot go with a head that judges whole sequences.}
 
 \item{query_mask}{XLNet only: a length x length matrix in which 1 lets the
-row's token see the column's, as \code{\link[=morie_geron_permutation_masks]{morie_geron_permutation_masks()}} gives; or
-a list or a batch x length x length array of them. The content stream also
-sees itself. A target that sees nothing gets a zero attention vector.}
+row's token see the column's, as \code{\link[=morie_geron_permutation_masks]{morie_geron_permutation_masks()}} gives;
+or a list or a batch x length x length array of them. The content stream
+also sees itself. A target that sees nothing gets a zero attention vector.}
 
-\item{order}{XLNet only, in place of \code{query_mask}, and in memory that is linear
-in length: positions in the order of their prediction, shaped as \code{targets}.
-Those left out are context, which every token sees.}
+\item{order}{XLNet only, in place of \code{query_mask}, and in memory that is
+linear in length: positions in the order of their prediction, shaped as
+\code{targets}, all of which it must hold. Those left out are context, which
+every token sees.}
 
 \item{memory, keep_memory}{XLNet only: the \code{memory} of an earlier call with
-\code{keep_memory = TRUE}, for this segment to attend to. It holds no padding.}
+\code{keep_memory = TRUE}, for this segment to attend to. Padding is not
+remembered: a shorter row ends in zeros, which are ignored.}
 }
 \value{
 A list. Its arrays have zeros at padding.

@@ -106,3 +106,58 @@ test_that("an input that spans the kernel's blocks is transformers'", {
     expect_close(run(causal), want$long.same_length)
   })
 })
+
+test_that("bad targets, orders and masks are named", {
+  ids <- list(1:3, 1:2)
+  run <- function(...) forward(model, ids, ...)
+  expect_snapshot(error = TRUE, {
+    run(targets = 2)
+    run(targets = integer())
+    run(targets = list(0))
+    run(targets = 1, order = 0)
+    run(query_mask = diag(3))
+    forward(tiny_xlnet(head = "multiple_choice"), 1:3, targets = 0)
+  })
+  odd <- list(
+    NA, NA_integer_, -1, 0.5, 3, Inf, 2^31, "0", TRUE, c(0, 0), factor(0), sum,
+    list(), list(0, "1"), list(0, list(1)), list(0, 1, 0), matrix(0),
+    array(0, c(2, 1, 1)), data.frame(a = 0:1), globalenv()
+  )
+  for (x in odd) {
+    expect_refused(run(targets = x), "targets")
+    expect_refused(run(order = x), "order")
+    expect_refused(run(query_mask = x), "query_mask")
+  }
+  for (x in list(list(NULL, NULL), matrix(0, 2, 0))) {
+    expect_refused(run(targets = x), "holds no position")
+  }
+  for (x in list(NA, 2, -1, 0.5, "1", 1i, list(1))) {
+    mask <- matrix(x, 3, 3)
+    expect_refused(forward(model, 1:3, query_mask = mask), "query_mask")
+  }
+  expect_refused(run(query_mask = diag(3), order = 0), "not both")
+  expect_refused(forward(model, 1:2, c(1, 0), targets = 1), "padding")
+  expect_refused(forward(update(model, bi_data = TRUE), 1:3), "even number")
+})
+
+test_that("other families refuse XLNet's arguments, even empty ones", {
+  for (name in c("targets", "order", "query_mask", "memory")) {
+    given <- rlang::set_names(list(list()), name)
+    expect_refused(do.call(forward, c(list(tiny(), 1), given)), "only for XL")
+  }
+  expect_refused(forward(tiny(), 1, keep_memory = TRUE), "only for XLNet")
+})
+
+test_that("positions count only by their distances, up to a limit", {
+  run <- function(...) forward(model, 1:3, ...)$last_hidden_state
+  expect_identical(run(position_ids = 65533:65535), run())
+  expect_identical(
+    run(position_ids = c(0, 2, 5)),
+    forward(model, c(1, 0, 2, 0, 0, 3), c(1, 0, 1, 0, 0, 1))[[1]][
+      , c(1, 3, 6), ,
+      drop = FALSE
+    ]
+  )
+  expect_true(all(is.finite(run(position_ids = c(65535, 0, 0)))))
+  expect_refused(run(position_ids = c(0, 1, 65536)), "from 0 to 65535")
+})
