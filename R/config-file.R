@@ -22,7 +22,8 @@ read_config <- function(path, call) {
   family <- json[["model_type"]]
   if (!rlang::is_string(family, names(family_labels))) {
     abort_gyre("unsupported", c(
-      "gyre cannot run a model whose {.field model_type} is {describe(family)}.",
+      "gyre cannot run a model whose {.field model_type} is
+       {describe(family)}.",
       i = "It runs {.val {names(family_labels)}}."
     ), call = call)
   }
@@ -83,9 +84,14 @@ read_rope_fields <- function(json) {
 write_config <- function(model, path) {
   config <- model$config
   if (!is.null(config$rope_scaling)) {
-    config$rope_parameters <- c(config$rope_scaling, rope_theta = config$rotary_base)
+    config$rope_parameters <-
+      c(config$rope_scaling, rope_theta = config$rotary_base)
   }
   config$rope_scaling <- NULL
+  if (model$head == "question_answering" && config$num_labels != 2) {
+    # transformers sizes this head by the labels, and needs a start and an end.
+    config[c("num_labels", "id2label")] <- NULL
+  }
   labels <- config$id2label
   config$id2label <- NULL
   if (!is.null(labels)) {

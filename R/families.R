@@ -23,7 +23,7 @@
 #' | `pad_token_id` | 0 | the token whose embedding starts at zero |
 #' | `is_decoder` | `FALSE` | causal: a token sees nothing after it |
 #' | `add_pooling_layer` | `TRUE` | a dense layer on the first token |
-#' | `pooler_activation` | `"tanh"` | its activation; only RoFormer's can change |
+#' | `pooler_activation` | `"tanh"` | its activation; BERT's is fixed |
 #' | `initializer_range` | 0.02 | standard deviation of random weights |
 #' | `hidden_dropout_prob`, `attention_probs_dropout_prob`,
 #'   `classifier_dropout` | 0.1, 0.1, `NULL` | for training only |
@@ -52,6 +52,7 @@
 #'   checkpoint's head, and none with random weights.
 #' @param tokenizer A tokenizer, or a model to take one from. With random
 #'   weights it also sets the default `vocab_size` and `pad_token_id`.
+#' @inheritParams read_model
 #' @returns A [model][gyre_model].
 #' @references Su J, Lu Y, Pan S, Murtadha A, Wen B, Liu Y (2021). RoFormer:
 #'   Enhanced Transformer with Rotary Position Embedding.
@@ -67,9 +68,12 @@
 #' bert(num_hidden_layers = 2, hidden_size = 64, num_attention_heads = 4)
 #' @export
 roformer <- function(pretrained = FALSE, weights = NULL, ..., head = NULL,
-                     tokenizer = NULL) {
+                     tokenizer = NULL, segmenter = NULL) {
+  call <- rlang::current_env()
+  check_segmenter(segmenter, call)
   fields <- rlang::list2(...)
-  make_model("roformer", pretrained, weights, fields, head, tokenizer)
+  model <- make_model("roformer", pretrained, weights, fields, head, tokenizer)
+  set_segmenter(model, segmenter, call)
 }
 
 #' @rdname roformer
@@ -100,7 +104,7 @@ bert <- function(pretrained = FALSE, weights = NULL, ..., head = NULL,
 #' | `attn_type` | `"bi"` | or `"uni"`: a token sees nothing after it |
 #' | `same_length` | `FALSE` | with `"uni"`, every token sees as many keys |
 #' | `clamp_len` | -1 | if positive, longer distances count as this one |
-#' | `mem_len` | `NULL` | the most tokens that memory keeps; `NULL` or 0 is all |
+#' | `mem_len` | `NULL` | the most tokens in memory; `NULL` or 0 is all |
 #' | `reuse_len` | `NULL` | only this many of a segment's first tokens enter
 #'   memory |
 #' | `bi_data` | `FALSE` | [forward()] takes the second half of a batch to be
@@ -117,9 +121,9 @@ bert <- function(pretrained = FALSE, weights = NULL, ..., head = NULL,
 #'
 #' @inheritParams roformer
 #' @returns A [model][gyre_model].
-#' @references Yang Z, Dai Z, Yang Y, Carbonell J, Salakhutdinov R, Le QV (2019).
-#'   XLNet: Generalized Autoregressive Pretraining for Language Understanding.
-#'   \doi{10.48550/arXiv.1906.08237}
+#' @references Yang Z, Dai Z, Yang Y, Carbonell J, Salakhutdinov R, Le QV
+#'   (2019). XLNet: Generalized Autoregressive Pretraining for Language
+#'   Understanding. \doi{10.48550/arXiv.1906.08237}
 #' @examples
 #' model <- xlnet(
 #'   vocab_size = 10, d_model = 16, n_head = 2, d_inner = 32, n_layer = 2,

@@ -12,7 +12,8 @@
 #' | `"causal_lm"` (RoFormer, BERT) | the same, for the next token |
 #'   [score_text()], [generate_text()] |
 #' | `"permutation_lm"` (XLNet) | batch x targets x vocabulary | all three |
-#' | `"sequence_classification"` | batch x labels | [predict()][predict.gyre_model] |
+#' | `"sequence_classification"` | batch x labels |
+#'   [predict()][predict.gyre_model] |
 #' | `"token_classification"` | batch x length x labels | `predict()` |
 #' | `"multiple_choice"` | batch x 1: a row for each candidate | `predict()` |
 #' | `"question_answering"` | batch x length x 2: start and end |
@@ -31,7 +32,7 @@
 #' | `problem_type` | `NULL` | `"single_label_classification"`,
 #'   `"multi_label_classification"` or `"regression"`. `NULL` means the first,
 #'   or with one label the last |
-#' | `tie_word_embeddings` | `TRUE` | a language head reuses the word embeddings |
+#' | `tie_word_embeddings` | `TRUE` | a language head reuses the embeddings |
 #'
 #' @examples
 #' model <- bert(
@@ -55,8 +56,10 @@ head_suffixes <- c(
 )
 
 heads_of <- function(family) {
-  others <- if (family == "xlnet") c("masked_lm", "causal_lm") else "permutation_lm"
-  names(head_suffixes)[!names(head_suffixes) %in% others]
+  setdiff(
+    names(head_suffixes),
+    if (family == "xlnet") c("masked_lm", "causal_lm") else "permutation_lm"
+  )
 }
 
 architecture_name <- function(family, head) {
@@ -107,19 +110,24 @@ labels_of <- function(model) {
 }
 
 problem_type_of <- function(model) {
-  model$config$problem_type %||%
-    if (model$config$num_labels == 1) "regression" else "single_label_classification"
+  config <- model$config
+  config$problem_type %||%
+    if (config$num_labels == 1) "regression" else "single_label_classification"
 }
 
 check_head <- function(model, call) {
   head <- check_choice(model[["head"]], heads_of(model$family), "head", call)
+  has_pooler <- isTRUE(model$config$add_pooling_layer)
   field <- if (is_language_head(head) && head != language_head(model)) {
     paste("is_decoder =", head == "causal_lm")
-  } else if (needs_pooler(model$family, head) && !model$config$add_pooling_layer) {
+  } else if (needs_pooler(model$family, head) && !has_pooler) {
     "add_pooling_layer = TRUE"
   }
   if (!is.null(field)) {
-    abort_gyre("model", "The {.val {head}} head needs {.code {field}}.", call = call)
+    abort_gyre(
+      "model", "The {.val {head}} head needs {.code {field}}.",
+      call = call
+    )
   }
 }
 
@@ -133,34 +141,4 @@ require_head <- function(model, heads, call = caller_env()) {
       i = "See {.help gyre::gyre_heads}."
     ), call = call)
   }
-}
-
-# The names of the tensors that `head` adds to the model's trunk.
-head_tensors <- function(model, head) {
-  if (model$family != "xlnet") {
-    model$config$add_pooling_layer <- TRUE
-  }
-  names_with <- function(head) model_specs(replace(model, "head", head))$name
-  setdiff(names_with(head), names_with("none"))
-}
-
-# The head of a checkpoint that has these `tensors`. BERT's classifiers all have
-# the same names, so the class that wrote them has the first word.
-choose_head <- function(model, tensors, architectures, wanted, call) {
-  heads <- heads_of(model$family)[-1]
-  heads <- heads[!is_language_head(heads) | heads == language_head(model)]
-  share <- vapply(heads, \(x) mean(head_tensors(model, x) %in% tensors), 0)
-  named <- vapply(heads, architecture_name, "", family = model$family) %in%
-    architectures & share > 0
-  found <- if (any(named)) heads[named] else heads[share == 1]
-  if (is.null(wanted)) {
-    return(if (length(found) == 1) found else "none")
-  }
-  if (!check_choice(wanted, heads_of(model$family), "head", call) %in% c("none", found)) {
-    abort_gyre("model", c(
-      "The checkpoint has no {.val {wanted}} head.",
-      i = if (length(found) > 0) "It has {.val {found}}." else "It has none."
-    ), call = call)
-  }
-  wanted
 }

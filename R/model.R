@@ -22,10 +22,11 @@
 #' also drops.
 #'
 #' @param object,x A model.
-#' @param ... For `update()`, configuration fields that leave the weights'
-#'   shapes alone, such as a RoFormer's `max_position_embeddings` and
+#' @param ... For `update()`, configuration fields that leave the shapes of the
+#'   weights alone, such as a RoFormer's `max_position_embeddings` and
 #'   `rope_scaling`. Raising that limit also lifts the folder's own limit on the
 #'   windows of the text functions. The other methods ignore `...`.
+#' @inheritParams read_model
 #' @returns `update()` gives a new model that shares the weights. `summary()`
 #'   gives a list with the `config` and with `tensors`, a data frame of each
 #'   tensor's name, shape and number of parameters.
@@ -101,12 +102,17 @@ model_specs <- function(model) {
 #' @rdname gyre_model
 #' @importFrom stats update
 #' @export
-update.gyre_model <- function(object, ...) {
+update.gyre_model <- function(object, ..., segmenter = NULL) {
   call <- rlang::current_env()
   model <- override_model(check_model(object), rlang::list2(...), call)
   check_head(model, call)
   weights <- pack_weights(model$weights, model_specs(model), call)
   model$weights <- lapply(weights, cpp_renew_weight)
+  set_segmenter(model, segmenter, call)
+}
+
+set_segmenter <- function(model, segmenter, call) {
+  model["tokenizer"] <- list(with_segmenter(model$tokenizer, segmenter, call))
   model
 }
 

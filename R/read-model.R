@@ -20,6 +20,9 @@
 #'   to leave it out. By default whichever it has.
 #' @param revision A branch, tag or commit of a Hub repository. By default
 #'   `"main"`.
+#' @param segmenter For a word-level Chinese RoFormer, which encodes no text
+#'   without one: a function that takes one string and returns its words. See
+#'   [read_tokenizer()] for one that uses jiebaR.
 #' @returns A [model][gyre_model].
 #' @seealso [write_model()]
 #' @examples
@@ -33,10 +36,13 @@
 #' }
 #' @export
 read_model <- function(source, precision = "f32", ..., head = NULL,
-                       revision = NULL) {
+                       revision = NULL, segmenter = NULL) {
+  call <- rlang::current_env()
   source <- check_path(source)
   check_choice(precision, "f32")
-  open_model(source, revision, rlang::list2(...), head)
+  check_segmenter(segmenter, call)
+  model <- open_model(source, revision, rlang::list2(...), head)
+  set_segmenter(model, segmenter, call)
 }
 
 open_model <- function(source, revision, overrides, head, family = NULL,
@@ -47,8 +53,10 @@ open_model <- function(source, revision, overrides, head, family = NULL,
     trunk <- files$inside(modules$trunk_folder %||% "")
     found <- read_config(trunk$require("config.json"), call)
     check_family(found$family, family, source, call)
-    override_config(found$family, found$config, overrides, call) # before a download
-    index <- standardise_names(index_checkpoint(trunk, call), found$family, call)
+    # A bad override is refused before the weights are downloaded.
+    override_config(found$family, found$config, overrides, call)
+    index <- index_checkpoint(trunk, call)
+    index <- standardise_names(index, found$family, call)
     model <- new_model(
       found$family, found$config,
       tokenizer = read_model_tokenizer(trunk, call),
@@ -59,7 +67,9 @@ open_model <- function(source, revision, overrides, head, family = NULL,
       model$config$add_pooling_layer <- any(startsWith(index$name, "pooler."))
     }
     model <- override_model(model, overrides, call)
-    model$head <- choose_head(model, index$name, found$architectures, head, call)
+    model$head <- choose_head(
+      model, index$name, found$architectures, head, call
+    )
     model$config$tie_word_embeddings <- is_tied(model, index, call)
     check_head(model, call)
     model$weights <- read_weights(index, model_specs(model), call)

@@ -17,7 +17,8 @@ the checkpoint has. Asking for a head that a checkpoint lacks is an error.
    \code{"causal_lm"} (RoFormer, BERT) \tab the same, for the next token \tab  \cr
    \code{\link[=score_text]{score_text()}}, \code{\link[=generate_text]{generate_text()}} \tab  \tab  \cr
    \code{"permutation_lm"} (XLNet) \tab batch x targets x vocabulary \tab all three \cr
-   \code{"sequence_classification"} \tab batch x labels \tab \link[=predict.gyre_model]{predict()} \cr
+   \code{"sequence_classification"} \tab batch x labels \tab  \cr
+   \link[=predict.gyre_model]{predict()} \tab  \tab  \cr
    \code{"token_classification"} \tab batch x length x labels \tab \code{predict()} \cr
    \code{"multiple_choice"} \tab batch x 1: a row for each candidate \tab \code{predict()} \cr
    \code{"question_answering"} \tab batch x length x 2: start and end \tab  \cr
@@ -37,7 +38,7 @@ opens with no head.
    \code{problem_type} \tab \code{NULL} \tab \code{"single_label_classification"}, \cr
    \code{"multi_label_classification"} or \code{"regression"}. \code{NULL} means the first, \tab  \tab  \cr
    or with one label the last \tab  \tab  \cr
-   \code{tie_word_embeddings} \tab \code{TRUE} \tab a language head reuses the word embeddings \cr
+   \code{tie_word_embeddings} \tab \code{TRUE} \tab a language head reuses the embeddings \cr
 }
 }
 

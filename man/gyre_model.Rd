@@ -11,15 +11,19 @@
 
 \method{summary}{gyre_model}(object, ...)
 
-\method{update}{gyre_model}(object, ...)
+\method{update}{gyre_model}(object, ..., segmenter = NULL)
 }
 \arguments{
-\item{...}{For \code{update()}, configuration fields that leave the weights'
-shapes alone, such as a RoFormer's \code{max_position_embeddings} and
+\item{...}{For \code{update()}, configuration fields that leave the shapes of the
+weights alone, such as a RoFormer's \code{max_position_embeddings} and
 \code{rope_scaling}. Raising that limit also lifts the folder's own limit on the
 windows of the text functions. The other methods ignore \code{...}.}
 
 \item{object, x}{A model.}
+
+\item{segmenter}{For a word-level Chinese RoFormer, which encodes no text
+without one: a function that takes one string and returns its words. See
+\code{\link[=read_tokenizer]{read_tokenizer()}} for one that uses jiebaR.}
 }
 \value{
 \code{update()} gives a new model that shares the weights. \code{summary()}

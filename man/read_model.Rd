@@ -4,7 +4,14 @@
 \alias{read_model}
 \title{Read a model}
 \usage{
-read_model(source, precision = "f32", ..., head = NULL, revision = NULL)
+read_model(
+  source,
+  precision = "f32",
+  ...,
+  head = NULL,
+  revision = NULL,
+  segmenter = NULL
+)
 }
 \arguments{
 \item{source}{A folder, or else a Hub repository such as
@@ -20,6 +27,10 @@ to leave it out. By default whichever it has.}
 
 \item{revision}{A branch, tag or commit of a Hub repository. By default
 \code{"main"}.}
+
+\item{segmenter}{For a word-level Chinese RoFormer, which encodes no text
+without one: a function that takes one string and returns its words. See
+\code{\link[=read_tokenizer]{read_tokenizer()}} for one that uses jiebaR.}
 }
 \value{
 A \link[=gyre_model]{model}.

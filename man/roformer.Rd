@@ -10,7 +10,8 @@ roformer(
   weights = NULL,
   ...,
   head = NULL,
-  tokenizer = NULL
+  tokenizer = NULL,
+  segmenter = NULL
 )
 
 bert(pretrained = FALSE, weights = NULL, ..., head = NULL, tokenizer = NULL)
@@ -30,6 +31,10 @@ checkpoint's head, and none with random weights.}
 
 \item{tokenizer}{A tokenizer, or a model to take one from. With random
 weights it also sets the default \code{vocab_size} and \code{pad_token_id}.}
+
+\item{segmenter}{For a word-level Chinese RoFormer, which encodes no text
+without one: a function that takes one string and returns its words. See
+\code{\link[=read_tokenizer]{read_tokenizer()}} for one that uses jiebaR.}
 }
 \value{
 A \link[=gyre_model]{model}.
@@ -57,7 +62,7 @@ arguments, each has its paper's base size and random weights, which follow
    \code{pad_token_id} \tab 0 \tab the token whose embedding starts at zero \cr
    \code{is_decoder} \tab \code{FALSE} \tab causal: a token sees nothing after it \cr
    \code{add_pooling_layer} \tab \code{TRUE} \tab a dense layer on the first token \cr
-   \code{pooler_activation} \tab \code{"tanh"} \tab its activation; only RoFormer's can change \cr
+   \code{pooler_activation} \tab \code{"tanh"} \tab its activation; BERT's is fixed \cr
    \code{initializer_range} \tab 0.02 \tab standard deviation of random weights \cr
    \code{hidden_dropout_prob}, \code{attention_probs_dropout_prob}, \tab  \tab  \cr
    \code{classifier_dropout} \tab 0.1, 0.1, \code{NULL} \tab for training only \cr

@@ -44,7 +44,7 @@ no arguments it has the base size and random weights, which follow
    \code{attn_type} \tab \code{"bi"} \tab or \code{"uni"}: a token sees nothing after it \cr
    \code{same_length} \tab \code{FALSE} \tab with \code{"uni"}, every token sees as many keys \cr
    \code{clamp_len} \tab -1 \tab if positive, longer distances count as this one \cr
-   \code{mem_len} \tab \code{NULL} \tab the most tokens that memory keeps; \code{NULL} or 0 is all \cr
+   \code{mem_len} \tab \code{NULL} \tab the most tokens in memory; \code{NULL} or 0 is all \cr
    \code{reuse_len} \tab \code{NULL} \tab only this many of a segment's first tokens enter \cr
    memory \tab  \tab  \cr
    \code{bi_data} \tab \code{FALSE} \tab \code{\link[=forward]{forward()}} takes the second half of a batch to be \cr
@@ -74,7 +74,7 @@ out <- forward(model, c(7, 8, 9, 6),
 dim(out$logits)
 }
 \references{
-Yang Z, Dai Z, Yang Y, Carbonell J, Salakhutdinov R, Le QV (2019).
-XLNet: Generalized Autoregressive Pretraining for Language Understanding.
-\doi{10.48550/arXiv.1906.08237}
+Yang Z, Dai Z, Yang Y, Carbonell J, Salakhutdinov R, Le QV
+(2019). XLNet: Generalized Autoregressive Pretraining for Language
+Understanding. \doi{10.48550/arXiv.1906.08237}
 }

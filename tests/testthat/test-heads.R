@@ -23,3 +23,104 @@ for (name in cases) {
     })
   })
 }
+
+test_that("a head's logits are identical alone and with padding either side", {
+  withr::local_options(gyre.threads = 3)
+  ids <- c(4, 9, 1)
+  batch <- rbind(c(0, 0, ids), 1:5, c(ids, 0, 0))
+  for (name in cases) {
+    model <- head_fixture(name)
+    solo <- c(forward(model, ids)$logits)
+    logits <- asplit(forward(model, batch, batch > 0)$logits, 1)
+    for (row in c(1, 3)) {
+      own <- logits[[row]]
+      if (is.matrix(own)) own <- own[batch[row, ] > 0, ]
+      expect_identical(c(own), solo, info = name)
+    }
+  }
+})
+
+makers <- list(
+  roformer = tiny, bert = \(...) tiny(..., make = bert), xlnet = tiny_xlnet
+)
+for (family in names(family_labels)) {
+  test_that(paste("every head is the same once written and read:", family), {
+    text <- c("The wheel turns.", "Caf\u00e9 au lait")
+    run <- function(model) forward(model, encode_text(model, text, rev(text)))
+    words <- if (family == "xlnet") unigram_tokenizer() else case_tokenizer()
+    heads <- c(heads_of(family), Filter(is_language_head, heads_of(family)))
+    Map(heads, !duplicated(heads), f = function(head, tied) {
+      model <- makers[[family]](
+        head = head, tokenizer = words, tie_word_embeddings = tied,
+        vocab_size = length(words$vocab), id2label = c("\u00e9", "0")
+      )
+      again <- read_model(write_model(model, withr::local_tempdir()))
+      expect_identical(again[1:4], model[1:4])
+      expect_identical(run(again), run(model))
+    })
+  })
+}
+
+test_that("a head for questions is written with the two labels it has", {
+  model <- tiny(head = "question_answering", id2label = c("a", "b", "c"))
+  folder <- write_model(model, withr::local_tempdir())
+  expect_identical(read_model(folder)$config$num_labels, 2L)
+})
+
+test_that("labels are named in the order of their ids", {
+  model <- head_fixture("xlnet-token_classification")
+  expect_identical(labels_of(model), c("low", "mid", "high"))
+})
+
+test_that("a head that the checkpoint lacks is an error", {
+  for (name in cases) {
+    model <- head_fixture(name)
+    for (head in setdiff(heads_of(model$family), c("none", model$head))) {
+      expect_refused(head_fixture(name, head = head), "has no .* head", "model")
+    }
+    expect_null(forward(head_fixture(name, head = "none"), 1:3)$logits)
+  }
+  expect_identical(head_fixture("beam-search")$head, "none")
+  expect_snapshot(error = TRUE, {
+    head_fixture("bert-masked_lm", head = "token_classification")
+    xlnet(fixture("xlnet"), head = "permutation_lm")
+    head_fixture("beam-search", head = "question_answering")
+  })
+})
+
+test_that("a folder laid out as xlnet-base-cased opens with its tokenizer", {
+  folder <- local_copy("heads/xlnet-permutation_lm-published")
+  json <- unigram_files()[["tokenizer.json"]]
+  write_json(json, file.path(folder, "tokenizer.json"))
+  file.create(file.path(folder, "spiece.model"))
+  model <- xlnet(folder)
+  expect_null(model$config$mem_len)
+  expect_identical(
+    encode_text(model, "The wheel", "turns"),
+    encode_text(unigram_tokenizer(), "The wheel", "turns")
+  )
+})
+
+test_that("a folder laid out as roformer_chinese_base takes a segmenter", {
+  # transformers' tokens and rjieba's cuts; see tools/fixtures/jieba_words.py.
+  jieba <- read_json(fixture("jieba.json"))
+  words <- function(text) unlist(jieba$cuts[[text]])
+  folder <- local_copy("heads/roformer-masked_lm-published")
+  vocab <- local_tokenizer_folder(vocab = unlist(jieba$pieces))
+  file.copy(file.path(vocab, "vocab.txt"), folder)
+  bare <- read_model(folder)
+  expect_refused(encode_text(bare, "a"), "segmenter", "model")
+  models <- list(
+    read_model(folder, segmenter = words),
+    roformer(folder, segmenter = words),
+    update(update(bare, segmenter = words), max_position_embeddings = 99),
+    tiny(vocab_size = 136, tokenizer = bare, segmenter = words)
+  )
+  for (model in models) {
+    encoded <- encode_text(model, jieba$texts[[1]])
+    expect_encoding(encoded, 1, jieba$encoded[[1]], NULL)
+  }
+  expect_refused(read_model(folder, segmenter = "jieba"), "a function")
+  expect_refused(roformer(folder, segmenter = 1), "a function")
+  expect_refused(update(tiny(), segmenter = words), "word-level")
+})

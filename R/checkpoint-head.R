@@ -1,0 +1,50 @@
+# Which head a checkpoint has.
+
+# The names of the tensors that `head` adds to the model's trunk.
+head_tensors <- function(model, head) {
+  if (model$family != "xlnet") {
+    model$config$add_pooling_layer <- TRUE
+  }
+  names_with <- function(head) model_specs(replace(model, "head", head))$name
+  setdiff(names_with(head), names_with("none"))
+}
+
+# The heads that a checkpoint with these `tensors` could have. BERT's
+# classifiers all have the same names, so the class that wrote them decides.
+stored_heads <- function(model, tensors, architectures) {
+  heads <- heads_of(model$family)[-1]
+  heads <- heads[!is_language_head(heads) | heads == language_head(model)]
+  share <- vapply(heads, \(x) mean(head_tensors(model, x) %in% tensors), 0)
+  named <- vapply(heads, architecture_name, "", family = model$family) %in%
+    architectures & share > 0
+  if (any(named)) heads[named] else heads[share == 1]
+}
+
+choose_head <- function(model, tensors, architectures, wanted, call) {
+  found <- stored_heads(model, tensors, architectures)
+  if (is.null(wanted)) {
+    return(if (length(found) == 1) found else "none")
+  }
+  wanted <- check_choice(wanted, heads_of(model$family), "head", call)
+  if (wanted %in% c("none", found)) {
+    return(wanted)
+  }
+  searches <- "start_logits.dense.weight" %in% tensors
+  if (searches && wanted == "question_answering") {
+    abort_beam_search_head(call)
+  }
+  abort_gyre("model", c(
+    "The checkpoint has no {.val {wanted}} head.",
+    i = if (length(found) > 0) "It has {.val {found}}." else "It has none."
+  ), call = call)
+}
+
+abort_beam_search_head <- function(call) {
+  abort_gyre("unsupported", c(
+    "gyre cannot run XLNet's beam-search head for questions.",
+    x = "The checkpoint is an {.cls XLNetForQuestionAnswering}, which scores an
+         answer's end anew for each of several starts.",
+    i = "Use an {.cls XLNetForQuestionAnsweringSimple} checkpoint, or leave out
+         {.arg head} to open this one with no head."
+  ), call = call)
+}
