@@ -14,13 +14,15 @@ from onnxruntime.transformers import optimizer
 Peer = Callable[[Any, Any], Any]
 
 
-class LastState(torch.nn.Module):  # type: ignore[misc]
+class LastState(torch.nn.Module):
     def __init__(self, folder: Path) -> None:
         super().__init__()
         self.model = transformers.AutoModel.from_pretrained(folder)
 
     def forward(self, input_ids: Any, attention_mask: Any) -> Any:
-        return self.model(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
+        return self.model(
+            input_ids=input_ids, attention_mask=attention_mask
+        ).last_hidden_state
 
 
 def saved(name: str, build: Callable[[], Any]) -> Path:
@@ -72,7 +74,9 @@ def onnx_runtime(path: Path) -> Peer:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = THREADS
     session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
-    return lambda ids, mask: session.run(None, {"input_ids": ids, "attention_mask": mask})[0]
+    return lambda ids, mask: session.run(
+        None, {"input_ids": ids, "attention_mask": mask}
+    )[0]
 
 
 def open_vino(path: Path) -> Peer:

@@ -8,7 +8,10 @@ import torch
 import transformers
 from harness import THREADS, R, measure_ceiling
 
-SUITES = {"roformer": forward.roformer}
+SUITES = {
+    "roformer": forward.roformer,
+    "xlnet": forward.xlnet,
+}
 
 
 def main() -> None:
