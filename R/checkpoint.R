@@ -33,16 +33,20 @@ shard_names <- function(files, index_file, call) {
   unique(unlist(map, use.names = FALSE))
 }
 
-family_prefixes <- c(roformer = "roformer.", bert = "bert.", xlnet = "transformer.")
+family_prefixes <- c(
+  roformer = "roformer.", bert = "bert.", xlnet = "transformer."
+)
 
 # Drops the family's prefix, brings TensorFlow's names up to date, and lets each
 # of two tied tensors stand in for the other.
 standardise_names <- function(index, family, call) {
   prefix <- family_prefixes[[family]]
-  name <- substring(index$name, 1 + nchar(prefix) * startsWith(index$name, prefix))
+  prefixed <- startsWith(index$name, prefix)
+  name <- substring(index$name, 1 + nchar(prefix) * prefixed)
   name <- sub("LayerNorm\\.gamma$", "LayerNorm.weight", name)
   index$name <- sub("LayerNorm\\.beta$", "LayerNorm.bias", name)
-  if ((twice <- anyDuplicated(index$name)) > 0) {
+  twice <- anyDuplicated(index$name)
+  if (twice > 0) {
     abort_gyre(
       "file", "The checkpoint has {.val {index$name[[twice]]}} twice.",
       call = call

@@ -95,13 +95,18 @@ check_field <- function(name, x, default, call) {
     rotary_base = check_number(x, 1, name, call),
     id2label = check_labels(x, call),
     rope_scaling = x,
-    if (is.logical(default)) check_flag(x, name, call) else check_rate(x, name, call)
+    if (is.logical(default)) {
+      check_flag(x, name, call)
+    } else {
+      check_rate(x, name, call)
+    }
   )
 }
 
 check_labels <- function(x, call) {
   if (!is.character(x) || length(x) == 0 || anyNA(x) || anyDuplicated(x)) {
-    abort_argument(x, "distinct names, in the order of their ids", "id2label", call)
+    wanted <- "distinct names, in the order of their ids"
+    abort_argument(x, wanted, "id2label", call)
   }
   unname(check_text(x, "id2label", call))
 }

@@ -7,7 +7,8 @@ check_config <- function(family, fields, call = caller_env()) {
   config[names(fields)] <- fields
   for (name in names(fields)) {
     if (!identical(config[[name]], defaults[[name]])) {
-      config[name] <- list(check_field(name, config[[name]], defaults[[name]], call))
+      value <- check_field(name, config[[name]], defaults[[name]], call)
+      config[name] <- list(value)
     }
   }
   check_widths(family, config, call)
@@ -41,8 +42,8 @@ count_labels <- function(config, call) {
   named <- if (!is.null(config$id2label)) length(config$id2label)
   if (isTRUE(config$num_labels != named)) {
     abort_gyre(
-      "input", "{.arg num_labels} is {config$num_labels}, and {.arg id2label} has
-      {named} name{?s}.",
+      "input", "{.arg num_labels} is {config$num_labels}, and {.arg id2label}
+      has {named} name{?s}.",
       call = call
     )
   }
@@ -54,16 +55,19 @@ complete_rotary_fields <- function(config, call) {
   trained_length <- config$original_max_position_embeddings %||%
     config$max_position_embeddings
   config$original_max_position_embeddings <- trained_length
-  config["rope_scaling"] <- list(
-    check_rope_scaling(config$rope_scaling, trained_length, "rope_scaling", call)
-  )
+  config["rope_scaling"] <- list(check_rope_scaling(
+    config$rope_scaling, trained_length, "rope_scaling", call
+  ))
   config
 }
 
 # What a family calls each size.
 size_fields <- function(family) {
   if (family == "xlnet") {
-    c(width = "d_model", heads = "n_head", layers = "n_layer", inner = "d_inner")
+    c(
+      width = "d_model", heads = "n_head",
+      layers = "n_layer", inner = "d_inner"
+    )
   } else {
     c(
       width = "hidden_size", heads = "num_attention_heads",
@@ -96,7 +100,8 @@ check_widths <- function(family, config, call) {
   if (!is.null(problem)) {
     abort_gyre("input", c(
       problem,
-      x = "{.arg {name[[1]]}} / {.arg {name[[2]]}} is {size[[1]]} / {size[[2]]}."
+      x = "{.arg {name[[1]]}} / {.arg {name[[2]]}} is
+           {size[[1]]} / {size[[2]]}."
     ), call = call)
   }
 }
@@ -104,7 +109,8 @@ check_widths <- function(family, config, call) {
 # `config` is a checked one, whose weights exist already.
 override_config <- function(family, config, overrides, call) {
   check_field_names(family, overrides, call)
-  changed <- check_config(family, replace(config, names(overrides), overrides), call)
+  changed <- replace(config, names(overrides), overrides)
+  changed <- check_config(family, changed, call)
   fixed <- c(
     size_fields(family)[c("width", "inner")], "vocab_size", "embedding_size",
     "type_vocab_size", "n_head", if (family == "bert") "max_position_embeddings"

@@ -65,7 +65,8 @@ describe_layers <- function(model) {
   sprintf(
     "%d%s, %d wide, %d heads, feed-forward %d (%s)",
     sizes$layers, if (is_causal(model)) " causal" else "", sizes$width,
-    sizes$heads, sizes$inner, model$config$hidden_act %||% model$config$ff_activation
+    sizes$heads, sizes$inner,
+    model$config$hidden_act %||% model$config$ff_activation
   )
 }
 
@@ -79,7 +80,8 @@ describe_head <- function(model) {
 describe_positions <- function(family, config) {
   if (family == "xlnet") {
     return(toString(c(
-      "relative", if (config$clamp_len > 0) paste("clamped at", config$clamp_len),
+      "relative",
+      if (config$clamp_len > 0) paste("clamped at", config$clamp_len),
       if (isTRUE(config$mem_len > 0)) paste("memory of", config$mem_len)
     )))
   }

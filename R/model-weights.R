@@ -67,5 +67,6 @@ choose_checkpoint <- function(family, pretrained, weights, call) {
   known <- model_weights()
   known <- known[known$family == family, ]
   name <- weights %||% known$name[known$default]
-  known$repository[known$name == check_choice(name, known$name, "weights", call)]
+  name <- check_choice(name, known$name, "weights", call)
+  known$repository[known$name == name]
 }

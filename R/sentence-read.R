@@ -50,7 +50,9 @@ read_sentence_steps <- function(files, modules, call) {
   trunk <- read_optional_json(
     files$inside(modules$trunk_folder), "sentence_bert_config.json", call
   )
-  general <- read_optional_json(files, "config_sentence_transformers.json", call)
+  general <- read_optional_json(
+    files, "config_sentence_transformers.json", call
+  )
   steps <- lapply(seq_along(modules$type)[-(1:2)], function(i) {
     if (modules$type[[i]] == "Normalize") {
       return(list(type = "normalize"))
@@ -96,7 +98,8 @@ pooling_modes <- function(json) {
 read_dense <- function(files, call) {
   path <- files$require("config.json")
   json <- read_json(path, call)
-  function_name <- json[["activation_function"]] %||% torch_activations[["tanh"]]
+  function_name <- json[["activation_function"]] %||%
+    torch_activations[["tanh"]]
   if (!rlang::is_string(function_name, torch_activations) ||
     isTRUE(json[["use_residual"]])) {
     abort_gyre("unsupported", c(

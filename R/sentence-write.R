@@ -22,7 +22,9 @@ write_sentence_files <- function(sentence, width, folder) {
   )
   write(
     list(
-      prompts = rlang::set_names(sentence$prompts, rlang::names2(sentence$prompts)),
+      prompts = rlang::set_names(
+        sentence$prompts, rlang::names2(sentence$prompts)
+      ),
       default_prompt_name = sentence$default_prompt
     ),
     "config_sentence_transformers.json"
@@ -36,7 +38,8 @@ write_sentence_files <- function(sentence, width, folder) {
 
 pooling_json <- function(sentence, width) {
   chosen <- names(legacy_pooling_fields) %in% sentence$pooling
-  modes <- if (identical(names(legacy_pooling_fields)[chosen], sentence$pooling)) {
+  in_order <- identical(names(legacy_pooling_fields)[chosen], sentence$pooling)
+  modes <- if (in_order) {
     rlang::set_names(as.list(chosen), legacy_pooling_fields)
   } else {
     list(pooling_mode = as.list(sentence$pooling))

@@ -17,10 +17,15 @@ new_sentence <- function(pooling = "mean", include_prompt = TRUE,
 
 check_sentence <- function(sentence, call) {
   if (!is.list(sentence) || !is.list(sentence[["steps"]])) {
-    abort_gyre("model", "The model's {.field sentence} is damaged.", call = call)
+    abort_gyre(
+      "model", "The model's {.field sentence} is damaged.",
+      call = call
+    )
   }
   prompts <- lapply(sentence[["prompts"]], function(prompt) {
-    if (!rlang::is_string(prompt)) abort_argument(prompt, "text", "prompts", call)
+    if (!rlang::is_string(prompt)) {
+      abort_argument(prompt, "text", "prompts", call)
+    }
     prompt
   })
   default <- sentence[["default_prompt"]]
@@ -29,7 +34,9 @@ check_sentence <- function(sentence, call) {
     check_pooling(sentence[["pooling"]], call),
     check_flag(sentence[["include_prompt"]], "include_prompt", call),
     lapply(sentence$steps, check_step, call),
-    if (!is.null(limit)) check_count(limit, arg = "max_seq_length", call = call),
+    if (!is.null(limit)) {
+      check_count(limit, arg = "max_seq_length", call = call)
+    },
     check_flag(sentence[["lowercase"]], "do_lower_case", call),
     if (length(prompts) > 0) prompts else list(),
     if (!is.null(default)) {
@@ -54,7 +61,8 @@ check_step <- function(step, call) {
   if (check_choice(type, c("dense", "normalize"), "type", call) == "dense") {
     choices <- names(torch_activations)
     check_choice(step[["activation"]], choices, "activation", call)
-    step$weights <- pack_weights(step[["weights"]], dense_specs(step, call), call)
+    specs <- dense_specs(step, call)
+    step$weights <- pack_weights(step[["weights"]], specs, call)
   }
   step
 }
@@ -72,5 +80,7 @@ apply_step <- function(x, step, call) {
     return(x / pmax(sqrt(rowSums(x^2)), 1e-12))
   }
   threads <- thread_count(call)
-  native(cpp_dense(x, step$weights, step$outputs, step$activation, threads), call)
+  native(
+    cpp_dense(x, step$weights, step$outputs, step$activation, threads), call
+  )
 }

@@ -27,7 +27,8 @@ write_model <- function(model, path, overwrite = FALSE) {
   path <- check_path(path)
   old <- list.files(path, model_file_pattern())
   check_overwrite(overwrite, path, old)
-  replace_files(path, old, \(folder) write_model_files(model, folder, call), call)
+  write <- function(folder) write_model_files(model, folder, call)
+  replace_files(path, old, write, call)
   invisible(path)
 }
 
@@ -38,7 +39,10 @@ model_file_pattern <- function() {
       "config.json", "modules.json", "sentence_bert_config.json",
       "config_sentence_transformers.json", tokenizer_files
     )),
-    "^(pytorch_)?model(-[0-9]+-of-[0-9]+)?\\.(safetensors|bin)(\\.index\\.json)?$",
+    paste0(
+      "^(pytorch_)?model(-[0-9]+-of-[0-9]+)?",
+      "\\.(safetensors|bin)(\\.index\\.json)?$"
+    ),
     "^[0-9]+_(Pooling|Dense|Normalize)$"
   )
   paste(patterns, collapse = "|")
@@ -73,6 +77,6 @@ position_table <- function(model, call) {
     positions = 1 - seq_len(shape[[1]]), base = config$rotary_base,
     layout = "half", scaling = if (static) config$rope_scaling
   )
-  name <- "encoder.embed_positions.weight"
-  pack_weights(rlang::set_names(list(table), name), plain_specs(name, shape), call)
+  weights <- list(encoder.embed_positions.weight = table)
+  pack_weights(weights, plain_specs(names(weights), shape), call)
 }

@@ -24,6 +24,14 @@ local_copy <- function(name, frame = parent.frame()) {
   folder
 }
 
+# A copy of the RoFormer fixture whose tensors have gone through `edit`.
+local_edited <- function(edit, frame = parent.frame()) {
+  folder <- local_copy("roformer", frame)
+  weights <- edit(read_model(folder)$weights)
+  write_safetensors(weights, file.path(folder, "model.safetensors"))
+  folder
+}
+
 edit_json <- function(path, ...) {
   json <- read_json(path)
   json[...names()] <- list(...)

@@ -13,7 +13,8 @@ reference_roformer <- function(model, ids) {
   x <- weight("embeddings.word_embeddings.weight")[ids + 1, , drop = FALSE]
   x <- t(t(x) + weight("embeddings.token_type_embeddings.weight")[1, ])
   x <- norm(x, "embeddings")
-  for (layer in paste0("encoder.layer.", seq_len(config$num_hidden_layers) - 1)) {
+  layers <- paste0("encoder.layer.", seq_len(config$num_hidden_layers) - 1)
+  for (layer in layers) {
     qkv <- lapply(c("query", "key", "value"), function(name) {
       dense(x, layer, "attention.self", name)
     })

@@ -47,11 +47,15 @@ test_that("`weights` wins over `pretrained`, which names a source", {
   expect_null(choose(FALSE, NULL))
   expect_identical(choose("a/b", NULL), "a/b")
   expect_identical(choose(TRUE, NULL), "google-bert/bert-base-uncased")
-  expect_identical(choose("a/b", "bert-base-cased"), "google-bert/bert-base-cased")
+  expect_identical(
+    choose("a/b", "bert-base-cased"), "google-bert/bert-base-cased"
+  )
   expect_identical(
     choose_checkpoint("roformer", TRUE, NULL), "junnyu/roformer_chinese_base"
   )
-  expect_identical(roformer(fixture("roformer")), read_model(fixture("roformer")))
+  expect_identical(
+    roformer(fixture("roformer")), read_model(fixture("roformer"))
+  )
   expect_refused(roformer(fixture("bert")), "holds a BERT")
   expect_refused(roformer(weights = "bert-base-cased"), "must be one of")
   expect_refused(roformer(NA), "pretrained")

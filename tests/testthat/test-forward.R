@@ -28,7 +28,10 @@ for (name in c("roformer", "roformer-value", "roformer-causal", "bert")) {
 }
 
 test_that("scaled RoPE agrees with transformers past the trained length", {
-  short <- read_model(fixture("roformer"), original_max_position_embeddings = 64)
+  short <- read_model(
+    fixture("roformer"),
+    original_max_position_embeddings = 64
+  )
   ids <- expected_of("roformer")$long_ids
   want <- expected_of("roformer-scaled")
   expect_setequal(names(want), rope_scaling_types)
@@ -110,7 +113,9 @@ test_that("padding on the left changes nothing, unless positions say so", {
   solo <- forward(model, 5:7)
   mask <- c(FALSE, FALSE, TRUE, TRUE, TRUE)
   padded <- forward(model, c(0, 0, 5:7), mask)
-  expect_identical(padded$last_hidden_state[, 3:5, ], solo$last_hidden_state[1, , ])
+  expect_identical(
+    padded$last_hidden_state[, 3:5, ], solo$last_hidden_state[1, , ]
+  )
   expect_identical(padded$pooler_output, solo$pooler_output)
   expect_true(all(padded$last_hidden_state[, 1:2, ] == 0))
   expect_identical(

@@ -1,11 +1,3 @@
-# A copy of the RoFormer fixture whose tensors have gone through `edit`.
-local_edited <- function(edit, frame = parent.frame()) {
-  folder <- local_copy("roformer", frame)
-  weights <- edit(read_model(folder)$weights)
-  write_safetensors(weights, file.path(folder, "model.safetensors"))
-  folder
-}
-
 write_raw_safetensors <- function(path, header, data = raw()) {
   size <- writeBin(c(nchar(header), 0L), raw(), endian = "little")
   writeBin(c(size, charToRaw(header), data), path)
@@ -24,7 +16,7 @@ test_that("prefixes and TensorFlow's names are understood", {
 test_that("a missing or misshapen tensor is named", {
   name <- "encoder.layer.1.output.dense.weight"
   folder <- local_edited(\(x) x[names(x) != name])
-  expect_refused(read_model(folder), paste("lacks the tensor .", name, sep = ""), "file")
+  expect_refused(read_model(folder), paste0("lacks the tensor .", name), "file")
   folder <- local_edited(function(x) {
     replace(x, name, x["encoder.layer.1.intermediate.dense.weight"])
   })
@@ -60,9 +52,13 @@ test_that("both spellings of RoPE's settings are read", {
   linear <- list(rope_type = "linear", factor = 2)
   want <- list(rotary_base = 500, rope_scaling = linear)
   expect_identical(config_with(rope_theta = 500, rope_scaling = linear), want)
-  expect_identical(config_with(rope_parameters = c(linear, rope_theta = 500)), want)
   expect_identical(
-    config_with(rope_parameters = list(rope_type = "default", rope_theta = 500)),
+    config_with(rope_parameters = c(linear, rope_theta = 500)), want
+  )
+  expect_identical(
+    config_with(
+      rope_parameters = list(rope_type = "default", rope_theta = 500)
+    ),
     list(rotary_base = 500, rope_scaling = NULL)
   )
 })
@@ -107,7 +103,8 @@ test_that("every finite half-precision value is read exactly", {
   read <- function(bits) {
     count <- length(bits)
     write_raw_safetensors(path, sprintf(
-      '{"a":{"dtype":"F16","shape":[%d],"data_offsets":[0,%d]}}', count, 2 * count
+      '{"a":{"dtype":"F16","shape":[%d],"data_offsets":[0,%d]}}',
+      count, 2 * count
     ), as.raw(rbind(bits %% 256, bits %/% 256)))
     read_weights(index_safetensors(path, NULL), plain_specs("a", count), NULL)$a
   }

@@ -24,7 +24,9 @@ test_that("the tokenizer and the sentence modules are written too", {
   model$sentence$pooling <- c("mean", "cls", "max")
   folder <- write_model(model, withr::local_tempdir())
   text <- c("The wheel turns.", strrep("turn ", 50))
-  expect_identical(embed_text(read_model(folder), text), embed_text(model, text))
+  expect_identical(
+    embed_text(read_model(folder), text), embed_text(model, text)
+  )
 })
 
 test_that("RoFormer's table of positions is the one that transformers makes", {
@@ -63,7 +65,8 @@ test_that("a failed write leaves the old model", {
   )
   expect_identical(state(), before)
   expect_refused(
-    write_model(tiny(), file.path(folder, "config.json")), "Cannot write", "file"
+    write_model(tiny(), file.path(folder, "config.json")),
+    "Cannot write", "file"
   )
 })
 
