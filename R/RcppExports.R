@@ -89,6 +89,10 @@ cpp_logits <- function(model, input, progress, threads) {
     .Call(`_gyre_cpp_logits`, model, input, progress, threads)
 }
 
+cpp_best_spans <- function(starts, ends, longest, count) {
+    .Call(`_gyre_cpp_best_spans`, starts, ends, longest, count)
+}
+
 cpp_compile_tokenizer <- function(settings) {
     .Call(`_gyre_cpp_compile_tokenizer`, settings)
 }

@@ -1,14 +1,15 @@
 #' Embed texts
 #'
-#' Gives one vector for each text. A sentence-transformers model follows its own
-#' pooling, dense and normalise modules. Any other takes the mean of its last
-#' layer over the text's tokens, special ones included.
+#' Gives one vector for each text, or for each token. A sentence-transformers
+#' model follows its own pooling, dense and normalise modules. Any other takes
+#' the mean of its last layer over the text's tokens, special ones included.
 #'
 #' A text that is too long for the model is cut between words into windows of
 #' near-equal size. Their pooled vectors are averaged, weighted by their tokens
 #' (for `"max"`, the largest values are taken), before the dense and normalise
 #' steps. sentence-transformers instead drops the rest of the text, as
-#' `long = "truncate"` does.
+#' `long = "truncate"` does. With `by = "token"` the windows overlap, and each
+#' token's vector comes from one in which it has context on both sides.
 #'
 #' @param model A [model][gyre_model] with a tokenizer.
 #' @param text A character vector or a factor, in any marked encoding.
@@ -21,61 +22,77 @@
 #' @param long What to do with a text that is too long: cover it by `"window"`s,
 #'   `"truncate"` it, or stop with an `"error"`.
 #' @param ... Must be empty.
+#' @param by `"text"`, or `"token"` for the vectors before pooling. These skip
+#'   the folder's modules and its lower-casing, and leave out special tokens and
+#'   the prompt.
+#' @param layer Which layers' outputs to use; 0 is the first layer's input. By
+#'   default the last. The folder's dense modules were trained on that one, and
+#'   are left out if you give `layer`.
 #' @param max_length The most tokens in one window, special ones included. By
 #'   default the length that the model's folder states.
 #' @param prompt Text to put before each text and window, such as `"query: "`.
 #'   By default the folder's default prompt, if it has one.
 #' @returns A numeric matrix with a row for each text, named as `text` is. An
 #'   `NA` text gives a row of `NA`.
+#'
+#'   With `by = "token"`, a list with a matrix for each text, or `NULL` for an
+#'   `NA`. Its rows are named by token, and line up with
+#'   `encode_text(model, text, special_tokens = FALSE)`.
+#'
+#'   Several layers add a third dimension, named by layer.
 #' @examples
-#' \dontrun{
-#' model <- read_model("sentence-transformers/all-MiniLM-L6-v2")
-#' x <- embed_text(model, c(a = "A cat sat.", b = "A kitten rests.", c = "Tax"))
-#' tcrossprod(x)
-#' }
+#' # Random weights. For meaningful vectors, use a trained model such as
+#' # read_model("sentence-transformers/all-MiniLM-L6-v2").
+#' folder <- tempfile()
+#' dir.create(folder)
+#' vocab <- c("[PAD]", "[UNK]", "[CLS]", "[SEP]", "the", "wheel", "turn", "##s")
+#' writeLines(vocab, file.path(folder, "vocab.txt"))
+#' model <- roformer(num_hidden_layers = 2, tokenizer = read_tokenizer(folder))
+#'
+#' text <- c(a = "The wheel turns", b = "The wheels turn", c = "Turn")
+#' tcrossprod(embed_text(model, text, normalize = TRUE))
+#' embed_text(model, text, by = "token")$a[, 1:4]
+#' dim(embed_text(model, text, layer = 0:2))
 #' @export
 embed_text <- function(model, text, pooling = NULL, normalize = NULL,
                        long = c("window", "truncate", "error"), ...,
+                       by = c("text", "token"), layer = NULL,
                        max_length = NULL, prompt = NULL) {
   call <- rlang::current_env()
   check_dots_unused(...)
   model <- check_model(model)
-  tokenizer_of(model)
+  model$sentence <- check_sentence(model$sentence %||% new_sentence(), call)
+  by_token <- check_choice(by, c("text", "token")) == "token"
+  overlap <- if (by_token) "both" else "none"
+  plan <- window_plan(model, long, max_length, call, overlap)
   text <- check_text(text)
-  long <- check_choice(long, c("window", "truncate", "error"))
-  model$sentence <- choose_sentence(model, pooling, normalize, call)
-  prompt <- choose_prompt(model, prompt, call)
-  limit <- input_limit(model, max_length, call)
-
-  width <- embedding_width(model, call)
-  native(cpp_require_memory(8 * length(text) * width, "The embeddings"))
-  result <- matrix(NA_real_, length(text), width)
-  rownames(result) <- names(text)
-  in_slabs("Embedding", text, function(rows, progress) {
-    pooled <- pool_texts(model, text, rows, prompt, limit, long, progress, call)
-    result[rows, ] <<- Reduce(
-      \(x, step) apply_step(x, step, call), model$sentence$steps, pooled
-    )
-    NULL
-  })
-  result
+  normalize <- if (!is.null(normalize)) check_flag(normalize)
+  plan$layers <- choose_layers(model, layer, call)
+  plan$prompt <- choose_prompt(model, prompt, call)
+  model <- first_layers(model, max(plan$layers))
+  if (by_token) {
+    refuse_argument(pooling, "with {.code by = \"token\"}", call)
+    return(embed_tokens(model, text, isTRUE(normalize), plan))
+  }
+  model$sentence <- choose_sentence(
+    model$sentence, pooling, normalize, is.null(layer), call
+  )
+  embed_pooled(model, text, plan)
 }
 
 # The model's own steps, changed as the arguments ask.
-choose_sentence <- function(model, pooling, normalize, call) {
-  sentence <- check_sentence(model[["sentence"]] %||% new_sentence(), call)
+choose_sentence <- function(sentence, pooling, normalize, dense, call) {
   sentence$pooling <- check_pooling(pooling, call) %||% sentence$pooling %||%
     abort_gyre("model", c(
       "The cache did not say how this model pools its tokens.",
       i = "Read it once while online, or give {.arg pooling}."
     ), call = call)
-  if (!is.null(normalize)) {
-    types <- vapply(sentence$steps, `[[`, "", "type")
-    sentence$steps <- c(
-      sentence$steps[seq_len(max(0, which(types == "dense")))],
-      if (check_flag(normalize, call = call)) list(list(type = "normalize"))
-    )
-  }
+  types <- vapply(sentence$steps, `[[`, "", "type")
+  normalize <- normalize %||% identical(types[length(types)], "normalize")
+  sentence$steps <- c(
+    if (dense) sentence$steps[seq_len(max(0, which(types == "dense")))],
+    if (normalize) list(list(type = "normalize"))
+  )
   sentence
 }
 
@@ -104,41 +121,17 @@ embedding_width <- function(model, call) {
   width
 }
 
-# A row for each of text[rows].
-pool_texts <- function(model, text, rows, prompt, limit, long, progress, call) {
-  tokenizer <- model$tokenizer
-  sentence <- model$sentence
-  cut <- function(x) {
-    tokenize(tokenizer, if (sentence$lowercase) lower_case(x) else x, call = call)
+choose_layers <- function(model, layer, call) {
+  last <- sizes_of(model)$layers
+  if (!is.null(layer) && length(layer) == 0) {
+    abort_argument(layer, "at least one layer's number", "layer", call)
   }
-  tokens <- cut(paste0(prompt, text[rows]))
-  prefix <- if (nzchar(prompt)) cut(prompt)$lengths else 0L
-  special <- layout_of(tokenizer, FALSE, call)$text == 0L
-  check_room(limit, sum(special) + prefix, call)
-  if (long == "error") {
-    refuse_long_text(tokens$lengths + sum(special), rows, limit, call)
-  }
-  windows <- plan_windows(tokens, limit - sum(special), long, prefix)
-  input <- add_special_tokens(tokenizer, window_tokens(tokens, windows, prefix))
-  unpooled <- nzchar(prompt) && !sentence$include_prompt
-  skip <- if (unpooled) prefix + match(FALSE, special) - 1L else 0L
-  pooled <- native(cpp_embed(
-    model, text_batch(model, input, call), sizes_of(model)$layers,
-    sentence$pooling, skip, progress(length(input$ids)), thread_count(call)
-  ), call)
-  by_max <- rep(sentence$pooling == "max", each = sizes_of(model)$width)
-  merge_windows(pooled, windows$text, input$lengths - skip, by_max)
+  check_ids(layer %||% last, last + 1L, "layer", call)
 }
 
-# `pooled` has a row for each window. Returns a row for each text.
-merge_windows <- function(pooled, text, sizes, by_max) {
-  merged <- pooled[!duplicated(text), , drop = FALSE]
-  several <- which(text %in% text[duplicated(text)])
-  for (rows in split(several, text[several])) {
-    windows <- pooled[rows, , drop = FALSE]
-    row <- colSums(windows * sizes[rows]) / sum(sizes[rows])
-    row[by_max] <- apply(windows[, by_max, drop = FALSE], 2, max)
-    merged[text[[rows[[1]]]], ] <- row
-  }
-  merged
+# For C++ alone, which then skips the later layers and the head.
+first_layers <- function(model, count) {
+  model$config[[size_fields(model$family)[["layers"]]]] <- count
+  model$head <- "none"
+  model
 }

@@ -27,3 +27,32 @@ text_slabs <- function(bytes) {
   slab <- cumsum(bytes[rows] + 64) %/% 2^18
   unname(split(unname(rows), match(slab, unique(slab))))
 }
+
+# in_slabs() for work that gives `width` numbers for each row. Rows with an NA
+# are NA. `shape` replaces the result's attributes.
+slab_matrix <- function(name, texts, width, work, call, shape = NULL) {
+  count <- length(first_column(texts))
+  native(cpp_require_memory(8 * count * width, "The result"), call)
+  result <- matrix(NA_real_, count, width)
+  frame <- environment() # filled in place: joining slabs would hold all twice
+  in_slabs(name, texts, function(rows, progress) {
+    frame$result[rows, ] <- work(rows, progress)
+    NULL
+  })
+  for (attribute in names(shape)) attr(result, attribute) <- shape[[attribute]]
+  result
+}
+
+# in_slabs() for work that gives a list with an element for each row. Returns
+# one list, named as the texts are, with NULL for rows with an NA.
+slab_list <- function(name, texts, work) {
+  slabs <- in_slabs(name, texts, \(rows, ...) list(rows, work(rows, ...)))
+  result <- vector("list", length(first_column(texts)))
+  for (slab in slabs) result[slab[[1]]] <- slab[[2]]
+  names(result) <- names(first_column(texts))
+  result
+}
+
+first_column <- function(texts) {
+  if (is.list(texts)) texts[[1]] else texts
+}

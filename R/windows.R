@@ -59,7 +59,7 @@ window_sizes <- function(words, room) {
 }
 
 # The windows' tokens, each window after its text's `prefix`: `ids`, `lengths`,
-# each token's `index` within `tokens`, and whether it is in its window's `core`.
+# each token's `index` within `tokens`, and whether it is in the `core`.
 window_tokens <- function(tokens, windows, prefix = 0L) {
   starts <- first_of_each(tokens$lengths)[windows$text]
   prefix <- pmin(prefix, tokens$lengths[windows$text])
@@ -72,19 +72,19 @@ window_tokens <- function(tokens, windows, prefix = 0L) {
   )
 }
 
-refuse_long_text <- function(lengths, rows, limit, call) {
+refuse_long_text <- function(lengths, rows, limit, call, arg = "text") {
   long <- match(TRUE, lengths > limit)
   if (!is.na(long)) {
     abort_gyre("input", c(
-      "{.code text[{rows[[long]]}]} has {lengths[[long]]} tokens, and the model
-       takes {limit}.",
+      "{.code {arg}[{rows[[long]]}]} has {lengths[[long]]} tokens, and the
+       model takes {limit}.",
       i = "Use {.code long = \"window\"} to cover all of it."
     ), call = call)
   }
 }
 
-check_room <- function(limit, taken, call) {
-  if (limit <= taken) {
+check_room <- function(limit, taken, call, texts = 1L) {
+  if (limit < taken + texts) {
     abort_gyre("input", c(
       "An input of {limit} token{?s} leaves no room for text.",
       x = "Special tokens and any prompt take {taken}."

@@ -4,6 +4,7 @@ import argparse
 import warnings
 
 import forward
+import text
 import torch
 import transformers
 from harness import THREADS, R, measure_ceiling
@@ -11,6 +12,7 @@ from harness import THREADS, R, measure_ceiling
 SUITES = {
     "roformer": forward.roformer,
     "xlnet": forward.xlnet,
+    "text": text.text,
 }
 
 

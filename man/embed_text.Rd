@@ -11,6 +11,8 @@ embed_text(
   normalize = NULL,
   long = c("window", "truncate", "error"),
   ...,
+  by = c("text", "token"),
+  layer = NULL,
   max_length = NULL,
   prompt = NULL
 )
@@ -33,6 +35,14 @@ cosines. \code{NULL} follows the model.}
 
 \item{...}{Must be empty.}
 
+\item{by}{\code{"text"}, or \code{"token"} for the vectors before pooling. These skip
+the folder's modules and its lower-casing, and leave out special tokens and
+the prompt.}
+
+\item{layer}{Which layers' outputs to use; 0 is the first layer's input. By
+default the last. The folder's dense modules were trained on that one, and
+are left out if you give \code{layer}.}
+
 \item{max_length}{The most tokens in one window, special ones included. By
 default the length that the model's folder states.}
 
@@ -42,23 +52,37 @@ By default the folder's default prompt, if it has one.}
 \value{
 A numeric matrix with a row for each text, named as \code{text} is. An
 \code{NA} text gives a row of \code{NA}.
+
+With \code{by = "token"}, a list with a matrix for each text, or \code{NULL} for an
+\code{NA}. Its rows are named by token, and line up with
+\code{encode_text(model, text, special_tokens = FALSE)}.
+
+Several layers add a third dimension, named by layer.
 }
 \description{
-Gives one vector for each text. A sentence-transformers model follows its own
-pooling, dense and normalise modules. Any other takes the mean of its last
-layer over the text's tokens, special ones included.
+Gives one vector for each text, or for each token. A sentence-transformers
+model follows its own pooling, dense and normalise modules. Any other takes
+the mean of its last layer over the text's tokens, special ones included.
 }
 \details{
 A text that is too long for the model is cut between words into windows of
 near-equal size. Their pooled vectors are averaged, weighted by their tokens
 (for \code{"max"}, the largest values are taken), before the dense and normalise
 steps. sentence-transformers instead drops the rest of the text, as
-\code{long = "truncate"} does.
+\code{long = "truncate"} does. With \code{by = "token"} the windows overlap, and each
+token's vector comes from one in which it has context on both sides.
 }
 \examples{
-\dontrun{
-model <- read_model("sentence-transformers/all-MiniLM-L6-v2")
-x <- embed_text(model, c(a = "A cat sat.", b = "A kitten rests.", c = "Tax"))
-tcrossprod(x)
-}
+# Random weights. For meaningful vectors, use a trained model such as
+# read_model("sentence-transformers/all-MiniLM-L6-v2").
+folder <- tempfile()
+dir.create(folder)
+vocab <- c("[PAD]", "[UNK]", "[CLS]", "[SEP]", "the", "wheel", "turn", "##s")
+writeLines(vocab, file.path(folder, "vocab.txt"))
+model <- roformer(num_hidden_layers = 2, tokenizer = read_tokenizer(folder))
+
+text <- c(a = "The wheel turns", b = "The wheels turn", c = "Turn")
+tcrossprod(embed_text(model, text, normalize = TRUE))
+embed_text(model, text, by = "token")$a[, 1:4]
+dim(embed_text(model, text, layer = 0:2))
 }

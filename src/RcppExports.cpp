@@ -291,6 +291,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_best_spans
+Rcpp::List cpp_best_spans(const std::vector<double>& starts, const std::vector<double>& ends, int longest, int count);
+RcppExport SEXP _gyre_cpp_best_spans(SEXP startsSEXP, SEXP endsSEXP, SEXP longestSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type starts(startsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type ends(endsSEXP);
+    Rcpp::traits::input_parameter< int >::type longest(longestSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_best_spans(starts, ends, longest, count));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_compile_tokenizer
 SEXP cpp_compile_tokenizer(const Rcpp::List& settings);
 RcppExport SEXP _gyre_cpp_compile_tokenizer(SEXP settingsSEXP) {
@@ -594,6 +607,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gyre_cpp_instruction_sets", (DL_FUNC) &_gyre_cpp_instruction_sets, 0},
     {"_gyre_cpp_chosen_instruction_set", (DL_FUNC) &_gyre_cpp_chosen_instruction_set, 0},
     {"_gyre_cpp_logits", (DL_FUNC) &_gyre_cpp_logits, 4},
+    {"_gyre_cpp_best_spans", (DL_FUNC) &_gyre_cpp_best_spans, 4},
     {"_gyre_cpp_compile_tokenizer", (DL_FUNC) &_gyre_cpp_compile_tokenizer, 1},
     {"_gyre_cpp_tokenize", (DL_FUNC) &_gyre_cpp_tokenize, 5},
     {"_gyre_cpp_train_wordpiece", (DL_FUNC) &_gyre_cpp_train_wordpiece, 5},

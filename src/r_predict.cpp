@@ -1,5 +1,6 @@
 #include "r_batch.h"
 #include "r_output.h"
+#include "tasks/spans.h"
 
 // The head's logits: a row for each sequence, or for each picked token if the head labels tokens.
 // Calls progress(tokens) after each part.
@@ -18,4 +19,19 @@ Rcpp::NumericVector cpp_logits(const Rcpp::List& model, const Rcpp::List& input,
     progress(part.input.tokens().size());
   });
   return result.array();
+}
+
+// Each span's `first` and `last` token, from 1, and its `score`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_best_spans(const std::vector<double>& starts, const std::vector<double>& ends,
+                          int longest, int count) {
+  std::vector<int> first, last;
+  std::vector<double> score;
+  for (const gyre::AnswerSpan& span : gyre::best_spans(starts, ends, longest, count)) {
+    first.push_back(static_cast<int>(span.first) + 1);
+    last.push_back(static_cast<int>(span.last) + 1);
+    score.push_back(span.score);
+  }
+  return Rcpp::List::create(Rcpp::Named("first") = first, Rcpp::Named("last") = last,
+                            Rcpp::Named("score") = score);
 }

@@ -99,3 +99,50 @@ test_that("bad arguments are named", {
   mismatched <- replace(tiny(), "tokenizer", list(model$tokenizer))
   expect_refused(embed_text(mismatched, "zz"), "does not fit", "model")
 })
+
+test_that("tokens and layers are forward()'s hidden states", {
+  text <- short_texts[[3]]
+  for (model in text_models("sequence_classification")) {
+    encoded <- encode_text(model, text)
+    own <- !is.na(encoded$start[[1]])
+    states <- forward(model, encoded, hidden_states = TRUE)$hidden_states
+    tokens <- embed_text(model, c("a", text), by = "token", layer = 2:0)[[2]]
+    pooled <- embed_text(model, c("a", text), layer = 2:0)
+    expect_identical(
+      dimnames(tokens), list(encoded$tokens[[1]][own], NULL, c("2", "1", "0"))
+    )
+    for (layer in 0:2) {
+      state <- states[[layer + 1]][1, , ]
+      alone <- embed_text(model, text, by = "token", layer = layer)[[1]]
+      expect_close(alone, state[own, ], 1e-5)
+      expect_identical(tokens[, , 3 - layer], alone)
+      alone <- c(embed_text(model, text, layer = layer))
+      expect_close(alone, colMeans(state), 1e-5)
+      expect_identical(pooled[2, , 3 - layer], alone)
+    }
+  }
+})
+
+test_that("token rows line up with encode_text(), whatever the text", {
+  text <- c(a = letter_text(100), b = NA, c = "", d = "turns")
+  for (model in text_models()) {
+    x <- embed_text(model, text, NULL, TRUE, by = "token", prompt = "a: ")
+    tokens <- encode_text(model, text, special_tokens = FALSE)$tokens
+    expect_identical(lapply(x, rownames)[-3], tokens[-3])
+    expect_identical(dim(x$c), c(0L, 20L))
+    expect_close(rowSums(x$a^2), rep(1, nrow(x$a)), 1e-12)
+  }
+  state <- forward_text(bare, "query: turns")$last_hidden_state[1, 4:5, ]
+  x <- embed_text(bare, "turns", by = "token", prompt = "query: ")[[1]]
+  expect_close(x, state, 1e-5)
+})
+
+test_that("`layer` leaves out the dense steps, and normalises each layer", {
+  x <- embed_text(model, texts, layer = 0:1)
+  expect_identical(dim(x), c(6L, 54L, 2L))
+  want <- embed_text(bare, texts, c("cls", "max", "mean"), TRUE)
+  expect_identical(x[, , "1"], want)
+  expect_refused(embed_text(model, "a", layer = 2), "from 0 to 1")
+  expect_refused(embed_text(model, "a", layer = integer()), "layer")
+  expect_refused(embed_text(model, "a", "max", by = "token"), "pooling")
+})

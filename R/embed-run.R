@@ -1,0 +1,103 @@
+# The work of embed_text(). `plan` is window_plan()'s, with `layers` and
+# `prompt`.
+
+embed_pooled <- function(model, text, plan) {
+  width <- embedding_width(model, plan$call)
+  layers <- plan$layers
+  work <- function(rows, progress) {
+    pooled <- pool_texts(model, text, rows, plan, progress)
+    apply_steps(pooled, model$sentence$steps, plan)
+  }
+  slab_matrix(
+    "Embedding", text, width * length(layers), work, plan$call,
+    layer_shape(length(text), names(text), width, layers)
+  )
+}
+
+# A row for each of text[rows], with the layers side by side.
+pool_texts <- function(model, text, rows, plan, progress) {
+  sentence <- model$sentence
+  cut <- function(x) {
+    if (sentence$lowercase) x <- lower_case(x)
+    tokenize(model$tokenizer, x, call = plan$call)
+  }
+  prefix <- if (nzchar(plan$prompt)) cut(plan$prompt)$lengths else 0L
+  tokens <- cut(paste0(plan$prompt, text[rows]))
+  windows <- token_windows(model, list(tokens), rows, plan, prefix)
+  skip <- 0L
+  if (nzchar(plan$prompt) && !sentence$include_prompt) {
+    slots <- layout_of(model$tokenizer, FALSE, plan$call)$text
+    skip <- prefix + match(1L, slots) - 1L
+  }
+  pooled <- run_layers(model, windows, plan, progress, sentence$pooling, skip)
+  by_max <- rep(sentence$pooling == "max", each = sizes_of(model)$width)
+  merge_windows(
+    pooled, windows$text, windows$batch$lengths - skip,
+    rep(by_max, length(plan$layers))
+  )
+}
+
+embed_tokens <- function(model, text, normalize, plan) {
+  tokenizer <- prepare_tokenizer(model$tokenizer, plan$call)$tokenizer
+  cut <- function(x) tokenize(model$tokenizer, x, call = plan$call)
+  # Cut apart from the text, whose tokens it would otherwise change.
+  prompt <- cut(trimws(plan$prompt, "right"))$ids
+  width <- sizes_of(model)$width
+  steps <- if (normalize) list(list(type = "normalize"))
+  held <- new.env()
+  slab_list("Embedding", text, function(rows, progress) {
+    tokens <- after_prompt(cut(text[rows]), prompt)
+    held$tokens <- sum(held$tokens, tokens$lengths, 0)
+    bytes <- 8 * held$tokens * width * length(plan$layers)
+    native(cpp_require_memory(bytes, "The embeddings"), plan$call)
+    windows <- token_windows(model, list(tokens), rows, plan, length(prompt))
+    states <- run_layers(model, windows, plan, progress)
+    core <- which(windows$core)
+    lapply(flagged_by_text(windows, core), function(own) {
+      x <- apply_steps(states[core[own], , drop = FALSE], steps, plan)
+      names <- tokenizer$vocab[windows$batch$ids[core[own]] + 1L]
+      attributes(x) <- layer_shape(length(own), names, width, plan$layers)
+      x
+    })
+  })
+}
+
+after_prompt <- function(tokens, prompt) {
+  size <- length(prompt)
+  starts <- size + first_of_each(tokens$lengths)
+  index <- sequence(rbind(size, tokens$lengths), rbind(1L, starts))
+  list(
+    ids = c(prompt, tokens$ids)[index],
+    word = c(integer(size), tokens$word)[index],
+    lengths = tokens$lengths + size
+  )
+}
+
+run_layers <- function(model, windows, plan, progress, modes = character(),
+                       skip = 0L) {
+  batch <- windows$batch
+  native(cpp_embed(
+    model, batch, plan$layers, modes, skip, progress(length(batch$ids)),
+    thread_count(plan$call)
+  ), plan$call)
+}
+
+# Takes each layer's columns of `x` through the steps.
+apply_steps <- function(x, steps, plan) {
+  through <- \(x) Reduce(\(x, step) apply_step(x, step, plan$call), steps, x)
+  count <- length(plan$layers)
+  if (count == 1 || length(steps) == 0) {
+    return(through(x))
+  }
+  columns <- split(seq_len(ncol(x)), rep(1:count, each = ncol(x) / count))
+  do.call(cbind, lapply(columns, \(own) through(x[, own, drop = FALSE])))
+}
+
+# The attributes of rows x width, or with several layers rows x width x layers.
+layer_shape <- function(rows, names, width, layers) {
+  if (length(layers) > 1) {
+    dim <- c(rows, width, length(layers))
+    return(list(dim = dim, dimnames = list(names, NULL, layers)))
+  }
+  list(dim = c(rows, width), dimnames = if (length(names)) list(names, NULL))
+}

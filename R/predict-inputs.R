@@ -1,0 +1,70 @@
+# The arguments of predict(), and the frame of its result.
+
+# Returns `first` and, for pairs, `second`, of one length.
+input_texts <- function(new_data, text_pair, call) {
+  if (!is.data.frame(new_data)) {
+    return(paired_inputs(new_data, text_pair, c("new_data", "text_pair"), call))
+  }
+  column <- if (ncol(new_data) == 1) names(new_data) else "text"
+  if (!column %in% names(new_data)) {
+    abort_gyre("input", c(
+      "{.arg new_data} must have a column {.field text}, or only one column.",
+      x = if (ncol(new_data) > 0) "It has {.field {names(new_data)}}."
+    ), call = call)
+  }
+  args <- c(paste0("new_data$", column), "text_pair")
+  if (column == "text" && "text_pair" %in% names(new_data)) {
+    refuse_argument(text_pair, "when {.arg new_data} has that column", call)
+    text_pair <- new_data[["text_pair"]]
+    args[[2]] <- "new_data$text_pair"
+  }
+  text <- new_data[[match(column, names(new_data))]]
+  if (is.character(attr(new_data, "row.names"))) {
+    names(text) <- row.names(new_data)
+  }
+  paired_inputs(text, text_pair, args, call)
+}
+
+# pair_texts() for arguments called `args`.
+paired_inputs <- function(first, second, args, call) {
+  if (NCOL(first) > 1) {
+    abort_argument(first, "a vector, not a table, of texts", args[[1]], call)
+  }
+  first <- check_text(first, args[[1]], call)
+  second <- if (!is.null(second)) check_text(second, args[[2]], call)
+  sizes <- c(length(first), length(second))
+  if (!is.null(second) && !any(sizes == 1) && sizes[[1]] != sizes[[2]]) {
+    abort_gyre("input", c(
+      "{.arg {args}} must have the same length, or one of them length 1.",
+      x = "Their lengths are {sizes[[1]]} and {sizes[[2]]}."
+    ), call = call)
+  }
+  pair_texts(first, second, call)
+}
+
+refuse_unused_inputs <- function(model, text_pair, choices, call) {
+  when <- paste("with the head", encodeString(model$head, quote = "\""))
+  if (model$head != "sequence_classification") {
+    refuse_argument(text_pair, when, call)
+  }
+  if (model$head != "multiple_choice") {
+    refuse_argument(choices, when, call)
+  }
+}
+
+# `when` is a cli template, never a user's text.
+refuse_argument <- function(x, when, call, arg = caller_arg(x)) {
+  if (!is.null(x)) {
+    message <- paste0("{.arg {arg}} has no use ", when, ". Leave it out.")
+    abort_gyre("input", message, call = call)
+  }
+}
+
+# Unlike a matrix's, a data frame's row names must be distinct.
+named_frame <- function(columns, names) {
+  frame <- list2DF(lapply(columns, unname))
+  if (length(names) > 0) {
+    row.names(frame) <- make.unique(paste0(names))
+  }
+  frame
+}

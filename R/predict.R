@@ -1,0 +1,159 @@
+#' Predict from text
+#'
+#' Runs a model's [head][gyre_heads] on texts or pairs of texts. The columns are
+#' named as in tidymodels.
+#'
+#' | head | `type`, default first | columns |
+#' | --- | --- | --- |
+#' | sequence, one label | `"class"` | `.pred_class`, a factor |
+#' | | `"prob"` | `.pred_<label>`, which sum to 1 |
+#' | sequence, many labels | `"class"` | `.pred_<label>`: is it over 0.5? |
+#' | | `"prob"` | `.pred_<label>`, each on its own |
+#' | sequence, regression | `"numeric"` | `.pred`, or `.pred_<label>` for
+#'   several |
+#' | multiple choice | `"class"`, `"prob"` | as for one label |
+#' | all of those | `"raw"` | the logits, named as for `"prob"` or `"numeric"` |
+#' | token | `"entity"` | `.pred_entities`, a list of data frames: `entity`,
+#'   `text`, `start`, `end`, `score` |
+#' | | `"token"` | `.pred_tokens`, the same with `token`, `start`, `end`,
+#'   `label`, `probability` |
+#'
+#' # Entities
+#'
+#' Each word takes its first token's label, as with transformers'
+#' `aggregation_strategy = "first"`. Neighbours of one kind join unless the
+#' second is tagged `B-`, and `O` is left out. The tags `E-` and `L-` (last) and
+#' `S-` and `U-` (single) are understood too. `score` is the mean of the words'
+#' probabilities, and `substring(text, start, end)` is the entity. XLNet's words
+#' are also parted at punctuation and Chinese characters, as BERT's are.
+#'
+#' # Long text
+#'
+#' A text that does not fit is cut into windows, whose logits are averaged,
+#' weighted by their tokens. In a pair, the shorter text gets up to half the
+#' room. If both need several windows, they advance side by side. For a token
+#' head the windows overlap, and each token is labelled in one where it has
+#' context on both sides.
+#'
+#' @param object A [model][gyre_model] with a tokenizer and one of these heads.
+#' @param new_data A character vector or a factor; or a data frame with a column
+#'   `text` (and perhaps `text_pair`), or with only one column.
+#' @param type What to predict; see the table.
+#' @param text_pair A second text for each input, such as the passage for a
+#'   query. If either has length 1, it goes with every element of the other.
+#' @param choices The candidates for a multiple-choice head: a character vector
+#'   for all inputs, labelled by its names or else its values; a matrix with a
+#'   row for each input, labelled by column name or number; or a list with a
+#'   vector for each, labelled by number. Where an input has fewer than others,
+#'   the rest have probability 0.
+#' @inheritParams embed_text
+#' @returns A data frame with a row for each input, named as the inputs are. An
+#'   `NA` in a text, its pair or its choices gives `NA`, or in a list `NULL`.
+#' @seealso [answer_question()]
+#' @examples
+#' # Random weights. Trained ones include read_model("dslim/bert-base-NER").
+#' folder <- tempfile()
+#' dir.create(folder)
+#' vocab <- c("[PAD]", "[UNK]", "[CLS]", "[SEP]", "the", "wheel", "turn", "##s")
+#' writeLines(vocab, file.path(folder, "vocab.txt"))
+#' with_head <- function(head, ...) {
+#'   tokenizer <- read_tokenizer(folder)
+#'   roformer(num_hidden_layers = 1, head = head, tokenizer = tokenizer, ...)
+#' }
+#'
+#' judge <- with_head("sequence_classification", id2label = c("bad", "good"))
+#' predict(judge, c("The wheel turns", NA))
+#' predict(judge, "The wheel", "prob", text_pair = c("turns", "wheels"))
+#'
+#' chooser <- with_head("multiple_choice")
+#' predict(chooser, "The wheel", "prob", choices = c("turns", "turn"))
+#'
+#' tagger <- with_head("token_classification", id2label = c("B-A", "I-A"))
+#' predict(tagger, "The wheel turns")$.pred_entities
+#' @importFrom stats predict
+#' @export
+predict.gyre_model <- function(object, new_data, type = NULL, ...,
+                               text_pair = NULL, choices = NULL,
+                               long = c("window", "truncate", "error"),
+                               max_length = NULL) {
+  call <- rlang::current_env()
+  check_dots_unused(...)
+  model <- check_model(object)
+  require_head(model, c(
+    "sequence_classification", "token_classification", "multiple_choice"
+  ))
+  task <- prediction_task(model)
+  types <- prediction_types[[task]]
+  type <- check_choice(type %||% types, types, "type")
+  overlap <- if (task == "token") "both" else "none"
+  plan <- window_plan(model, long, max_length, call, overlap, "new_data")
+  texts <- input_texts(if (!missing(new_data)) new_data, text_pair, call)
+  refuse_unused_inputs(model, texts$second, choices, call)
+  columns <- switch(task,
+    token = predict_tokens(model, texts$first, type, plan),
+    choice = predict_choices(model, texts$first, choices, type, plan),
+    prediction_columns(
+      sequence_logits(model, texts, plan), labels_of(model), task, type
+    )
+  )
+  named_frame(columns, names(texts$first))
+}
+
+prediction_types <- list(
+  single_label_classification = c("class", "prob", "raw"),
+  multi_label_classification = c("class", "prob", "raw"),
+  regression = c("numeric", "raw"),
+  choice = c("class", "prob", "raw"),
+  token = c("entity", "token")
+)
+
+prediction_task <- function(model) {
+  switch(model$head,
+    token_classification = "token",
+    multiple_choice = "choice",
+    problem_type_of(model)
+  )
+}
+
+# A row for each input. `inputs` are the numbers that errors give them.
+sequence_logits <- function(model, texts, plan,
+                            inputs = seq_along(texts$first)) {
+  width <- if (model$head == "multiple_choice") 1 else model$config$num_labels
+  slab_matrix("Predicting", texts, width, function(rows, progress) {
+    slab <- lapply(texts, `[`, rows)
+    windows <- text_windows(model, slab, inputs[rows], plan)
+    logits <- batch_logits(model, windows$batch, progress, plan$call)
+    merge_windows(logits, windows$text, windows$batch$lengths)
+  }, plan$call)
+}
+
+# A row for each sequence or, from a token head, for each of the `picked`.
+batch_logits <- function(model, batch, progress, call, picked = NULL) {
+  if (!is.null(picked)) {
+    batch$picked <- flagged_tokens(picked, batch$lengths)
+  }
+  report <- progress(length(batch$ids))
+  native(cpp_logits(model, batch, report, thread_count(call)), call)
+}
+
+prediction_columns <- function(logits, labels, task, type) {
+  many <- task == "multi_label_classification"
+  if (type == "class" && !many) {
+    return(list(.pred_class = factor(labels[max.col(logits, "first")], labels)))
+  }
+  values <- switch(type,
+    class = logits > 0,
+    prob = if (many) 1 / (1 + exp(-logits)) else softmax_rows(logits),
+    logits
+  )
+  lone <- task == "regression" && length(labels) == 1
+  columns <- lapply(seq_along(labels), \(i) values[, i])
+  names(columns) <- if (lone) ".pred" else sprintf(".pred_%s", labels)
+  columns
+}
+
+softmax_rows <- function(logits) {
+  best <- cbind(seq_len(nrow(logits)), max.col(logits, "first"))
+  odds <- exp(logits - logits[best])
+  odds / rowSums(odds)
+}
