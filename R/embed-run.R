@@ -44,12 +44,10 @@ embed_tokens <- function(model, text, normalize, plan) {
   prompt <- cut(trimws(plan$prompt, "right"))$ids
   width <- sizes_of(model)$width
   steps <- if (normalize) list(list(type = "normalize"))
-  held <- new.env()
+  reserve <- memory_tally(8 * width * length(plan$layers), plan$call)
   slab_list("Embedding", text, function(rows, progress) {
     tokens <- after_prompt(cut(text[rows]), prompt)
-    held$tokens <- sum(held$tokens, tokens$lengths, 0)
-    bytes <- 8 * held$tokens * width * length(plan$layers)
-    native(cpp_require_memory(bytes, "The embeddings"), plan$call)
+    reserve(length(tokens$ids))
     windows <- token_windows(model, list(tokens), rows, plan, length(prompt))
     states <- run_layers(model, windows, plan, progress)
     core <- which(windows$core)
@@ -60,6 +58,16 @@ embed_tokens <- function(model, text, normalize, plan) {
       x
     })
   })
+}
+
+# For a result whose size is known only slab by slab. Returns a function that
+# adds `count` items of so many `bytes`, and stops once they cannot all fit.
+memory_tally <- function(bytes, call) {
+  held <- rlang::env(bytes = 0)
+  function(count) {
+    rlang::env_poke(held, "bytes", held$bytes + count * bytes)
+    native(cpp_require_memory(held$bytes, "The embeddings"), call)
+  }
 }
 
 after_prompt <- function(tokens, prompt) {

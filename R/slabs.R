@@ -6,15 +6,20 @@
 # an NA are left out. progress(total) gives a function to call with each amount
 # of the slab's work that is done.
 in_slabs <- function(name, texts, work) {
-  frame <- environment()
+  slabs <- start_slabs(name, texts, environment())
+  lapply(slabs, \(slab) work(slab$rows, slab$progress))
+}
+
+# Each slab's `rows` and `progress`. The bar lasts as long as `frame`.
+start_slabs <- function(name, texts, frame) {
   columns <- if (is.list(texts)) texts else list(texts)
   bytes <- Reduce(`+`, lapply(columns, nchar, "bytes", keepNA = TRUE), 1)
   bar <- cli::cli_progress_bar(
     name,
-    total = sum(bytes, na.rm = TRUE), auto_terminate = FALSE
+    total = sum(bytes, na.rm = TRUE), auto_terminate = FALSE, .envir = frame
   )
   lapply(text_slabs(bytes), function(rows) {
-    work(rows, function(total) {
+    list(rows = rows, progress = function(total) {
       share <- sum(bytes[rows]) / max(total, 1)
       \(done) cli::cli_progress_update(done * share, id = bar, .envir = frame)
     })
@@ -34,11 +39,10 @@ slab_matrix <- function(name, texts, width, work, call, shape = NULL) {
   count <- length(first_column(texts))
   native(cpp_require_memory(8 * count * width, "The result"), call)
   result <- matrix(NA_real_, count, width)
-  frame <- environment() # filled in place: joining slabs would hold all twice
-  in_slabs(name, texts, function(rows, progress) {
-    frame$result[rows, ] <- work(rows, progress)
-    NULL
-  })
+  # Filled in place: joining the slabs would hold everything twice.
+  for (slab in start_slabs(name, texts, environment())) {
+    result[slab$rows, ] <- work(slab$rows, slab$progress)
+  }
   for (attribute in names(shape)) attr(result, attribute) <- shape[[attribute]]
   result
 }

@@ -1,4 +1,5 @@
 # A small random model of each family that reads text in windows of 32 tokens.
+# nolint start: object_usage_linter. It cannot see the other helper files.
 text_models <- function(head = "none", ...) {
   pieces <- read_tokenizer(fixture("sentences"))
   unigram <- unigram_tokenizer()
@@ -16,6 +17,7 @@ text_models <- function(head = "none", ...) {
     ))
   )
 }
+# nolint end
 
 short_texts <- c("The wheel turns.", "", "Caf\u00e9s, and a", "a")
 

@@ -32,7 +32,10 @@ test_that("answers are the best spans of forward()'s logits", {
     end <- tapply(encoded$end[own], start, max)
     chance <- rowsum(apply(logits, 2, plain_softmax), start)
     want <- all_spans(chance[, 1], chance[, 2], 3)[1:5, ]
-    x <- answer_question(model, "a b", context, top_k = 5, max_answer_tokens = 3)
+    x <- answer_question(
+      model, "a b", context,
+      top_k = 5, max_answer_tokens = 3
+    )
     expect_identical(x$start, unique(start)[want$first])
     expect_identical(x$end, as.vector(end[want$last]))
     expect_identical(x$answer, substring(context, x$start, x$end))

@@ -62,7 +62,8 @@ test_that("a long text is the weighted mean of its windows", {
 test_that("each window starts with the prompt", {
   parts <- c(strrep("the ", 20), strrep("wheel ", 20))
   embed <- function(x) embed_text(bare, x, prompt = "query: ")
-  expect_close(c(embed(paste(parts, collapse = ""))), colMeans(embed(parts)), 1e-12)
+  whole <- paste(parts, collapse = "")
+  expect_close(c(embed(whole)), colMeans(embed(parts)), 1e-12)
 })
 
 test_that("windows cover every token once, and end with whole words", {

@@ -17,7 +17,7 @@ test_that("each candidate is scored as a pair", {
 })
 
 test_that("a matrix or a list gives each input its own candidates", {
-  prob <- function(text, choices) predict(chooser, text, "prob", choices = choices)
+  prob <- \(text, choices) predict(chooser, text, "prob", choices = choices)
   own <- list(c("a", "b"), c("c", "d"))
   x <- prob(c("x", "y"), own)
   expect_identical(prob(c("x", "y"), do.call(rbind, own)), x)

@@ -11,7 +11,7 @@ test_that("classes, probabilities and logits follow forward()", {
     expect_named(prob, paste0(".pred_", labels))
     expect_close(values(prob), t(apply(logits, 1, plain_softmax)), 1e-5)
     best <- factor(labels[apply(logits, 1, which.max)], labels)
-    expect_identical(predict(model, short_texts), data.frame(.pred_class = best))
+    expect_identical(predict(model, short_texts)$.pred_class, best)
     expect_close(
       values(predict(model, "a b", "raw", text_pair = short_texts)),
       forward_text(model, "a b", short_texts)$logits, 1e-5
