@@ -87,13 +87,14 @@ is_tensor_entry <- function(entry) {
       prod(unlist(shape)) * dtype_sizes[[entry$dtype]])
 }
 
-# `weights` are packed ones. They are written as float32.
-write_safetensors <- function(weights, path) {
-  end <- cumsum(4 * as.double(lengths(weights)))
+# `weights` are packed ones. `dtype` is "F32" or "F16".
+write_safetensors <- function(weights, path, dtype = "F32", call = NULL) {
+  size <- dtype_sizes[[dtype]]
+  end <- cumsum(size * as.double(lengths(weights)))
   entries <- Map(function(x, end) {
     list(
-      dtype = "F32", shape = as.list(dim(x) %||% length(x)),
-      data_offsets = c(end - 4 * length(x), end)
+      dtype = dtype, shape = as.list(dim(x) %||% length(x)),
+      data_offsets = c(end - size * length(x), end)
     )
   }, weights, end)
   header <- charToRaw(jsonlite::toJSON(
@@ -106,6 +107,8 @@ write_safetensors <- function(weights, path) {
   writeBin(as.raw(length(header) %/% 256^(0:7) %% 256), connection)
   writeBin(header, connection)
   for (weight in weights) {
-    writeBin(cpp_weight_bytes(weight), connection)
+    bytes <- cpp_weight_bytes(weight)
+    if (dtype == "F16") bytes <- native(cpp_halve_bytes(bytes), call)
+    writeBin(bytes, connection)
   }
 }

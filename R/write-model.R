@@ -1,6 +1,6 @@
 #' Write a model
 #'
-#' Writes a Hugging Face folder with float32 safetensors weights, which
+#' Writes a Hugging Face folder with safetensors weights, which
 #' [read_model()], transformers and sentence-transformers open. The files are
 #' written beside their final place and moved in together, so a failed write
 #' leaves an earlier model as it was.
@@ -14,6 +14,8 @@
 #' @param path The folder. It is made if need be.
 #' @param overwrite Whether to replace a model that is already there. Files
 #'   that are no part of a model stay.
+#' @param dtype `"f32"`, or `"f16"` to round the weights to half precision and
+#'   half the size.
 #' @returns `path`, invisibly.
 #' @examples
 #' folder <- tempfile()
@@ -21,13 +23,15 @@
 #' list.files(folder)
 #' unlink(folder, recursive = TRUE)
 #' @export
-write_model <- function(model, path, overwrite = FALSE) {
+write_model <- function(model, path, overwrite = FALSE,
+                        dtype = c("f32", "f16")) {
   call <- rlang::current_env()
   model <- check_model(model)
   path <- check_path(path)
+  dtype <- toupper(check_choice(dtype, c("f32", "f16")))
   old <- list.files(path, model_file_pattern())
   check_overwrite(overwrite, path, old)
-  write <- function(folder) write_model_files(model, folder, call)
+  write <- function(folder) write_model_files(model, folder, dtype, call)
   replace_files(path, old, write, call)
   invisible(path)
 }
@@ -48,10 +52,10 @@ model_file_pattern <- function() {
   paste(patterns, collapse = "|")
 }
 
-write_model_files <- function(model, folder, call) {
+write_model_files <- function(model, folder, dtype, call) {
   write_config(model, file.path(folder, "config.json"))
   weights <- published_weights(model, position_table(model, call))
-  write_safetensors(weights, file.path(folder, "model.safetensors"))
+  write_safetensors(weights, file.path(folder, "model.safetensors"), dtype, call)
   if (!is.null(model$tokenizer)) {
     write_tokenizer_folder(model$tokenizer, folder)
   }

@@ -130,3 +130,12 @@ SEXP cpp_weight_bytes(SEXP weight) {
 SEXP cpp_renew_weight(SEXP weight) {
   return gyre::call_r([&] { return gyre::renewed_view(weight); });
 }
+
+// From the bytes of floats to those of half-precision values.
+// [[Rcpp::export(rng = false)]]
+Rcpp::RawVector cpp_halve_bytes(const Rcpp::RawVector& bytes) {
+  Rcpp::RawVector halves(bytes.size() / 2);
+  const auto* floats = reinterpret_cast<const float*>(RAW(bytes));
+  std::transform(floats, floats + bytes.size() / 4, reinterpret_cast<std::uint16_t*>(RAW(halves)), gyre::to_f16);
+  return halves;
+}

@@ -1,6 +1,7 @@
 #include "io/stored_tensor.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 #include "base/error.h"
@@ -26,6 +27,16 @@ float from_f16(std::uint16_t bits) {
 }
 
 }  // namespace
+
+std::uint16_t to_f16(float value) {
+  const float size = std::abs(value);
+  if (!(size < 65520)) fail<InputError>("The weight ", value, " is too large for \"f16\".");
+  // Subnormal values share the exponent of the smallest normal ones.
+  const int exponent = size < 0x1p-14F ? -14 : std::ilogb(size);
+  // With its leading one, the fraction carries into the exponent's bits.
+  const auto fraction = static_cast<int>(std::nearbyint(std::ldexp(size, 10 - exponent)));
+  return static_cast<std::uint16_t>((std::signbit(value) ? 0x8000 : 0) + (exponent + 14) * 1024 + fraction);
+}
 
 TensorFile::TensorFile(const StoredTensor& tensor)
     : tensor_(tensor), file_(tensor.path, std::ios::binary) {}

@@ -11,6 +11,9 @@ namespace gyre {
 
 enum class StoredType { f32, f16, bf16, f64 };
 
+// The nearest half-precision value, ties to even. Throws InputError beyond its range.
+std::uint16_t to_f16(float value);
+
 struct StoredAxis {
   std::size_t extent, stride;  // both count values
 };
