@@ -25,7 +25,7 @@ ids_json <- function(pieces) {
 }
 
 scores_json <- function(pieces, scores) {
-  entries <- sprintf("[%s, %s]", quote_pieces(pieces), score_text(scores))
+  entries <- sprintf("[%s, %s]", quote_pieces(pieces), spell_scores(scores))
   json_lines(entries, "[", "]")
 }
 
@@ -44,7 +44,7 @@ quote_pieces <- function(pieces) {
 # Hugging Face tokenizers reads a number as its digits over a power of ten, each
 # rounded to a double. That can change the last bit, and so break a tie between
 # two cuts of a word the other way. Digits that fit a double read back exactly.
-score_text <- function(scores) {
+spell_scores <- function(scores) {
   text <- rep(NA_character_, length(scores))
   for (power in 0:22) {
     digits <- round(scores * 10^power)
