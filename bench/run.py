@@ -5,6 +5,7 @@ import warnings
 
 import forward
 import text
+import language
 import torch
 import transformers
 from harness import THREADS, R, measure_ceiling
@@ -13,6 +14,7 @@ SUITES = {
     "roformer": forward.roformer,
     "xlnet": forward.xlnet,
     "text": text.text,
+    "language": language.language,
 }
 
 

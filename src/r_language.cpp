@@ -53,6 +53,7 @@ Rcpp::List cpp_generate(const Rcpp::List& model, const Rcpp::List& input,
                               settings["banned"], settings["stops"]},
                              settings["window"],
                              settings["prefix"],
+                             settings["ordered"],
                              settings["incremental"],
                              draws};
   return Rcpp::wrap(

@@ -32,18 +32,24 @@ struct Draft {
 };
 
 // Adds the tokens that the model has not seen yet, and asks for the one after them.
-void add_draft(Batch& batch, const Draft& draft, bool ranked) {
-  Token token;
-  for (size_t i = draft.fed; i < draft.context.size(); ++i) {
-    const auto position = static_cast<int>(i);
-    token = {draft.context[i], 0, position, static_cast<int>(i - draft.fed), ranked ? position : 0};
+void add_draft(Batch& batch, const Draft& draft, const Generation& job) {
+  const auto fed = static_cast<int>(draft.fed), next = static_cast<int>(draft.context.size());
+  Token token{0, 0, 0, -1};
+  for (int i = fed; i < next; ++i) {
+    token = {draft.context[i], 0, i, i - fed, job.ordered ? i : 0};
     batch.input.add(token);
   }
+  if (batch.targets) {
+    token = {0, 0, next, token.place, next + 1};
+    // One-way attention counts from the target's own place. A blank may hold it, if no key is kept.
+    if (!job.incremental) {
+      ++token.place;
+      batch.input.add(token);
+    }
+  }
   batch.input.close();
-  const auto next = static_cast<int>(draft.context.size());
   Sequences& outputs = batch.targets ? *batch.targets : batch.picked.value();
-  outputs.add(batch.targets ? Token{0, 0, next, next - static_cast<int>(draft.fed), next + 1}
-                            : token);
+  outputs.add(token);
   outputs.close();
   batch.past.spans.push_back(draft.past);
 }
@@ -74,13 +80,12 @@ void keep_keys(Context& context, const Batch& batch, std::vector<Draft>& drafts,
 
 std::vector<int> next_words(Context& context, const Model& model, const Generation& job,
                             size_t step, std::vector<Draft>& drafts, Past& past) {
-  const bool is_xlnet = model.family() == Family::xlnet;
   Batch batch;
   batch.past = {{}, past.inputs, past.keys, past.values};
-  (is_xlnet ? batch.targets : batch.picked).emplace();
+  (model.family() == Family::xlnet ? batch.targets : batch.picked).emplace();
   for (Draft& draft : drafts) {
     make_room(draft, job);
-    add_draft(batch, draft, is_xlnet && job.incremental);
+    add_draft(batch, draft, job);
   }
   std::vector<int> words(drafts.size());
   visit_distributions(context, model, batch, [&](size_t i, arma::fvec& scores) {

@@ -19,6 +19,7 @@ struct Generation {
   Sampling sampling;
   size_t window;  // the most tokens of context
   size_t prefix;  // the special tokens that start every window
+  bool ordered;   // XLNet: whether each token sees only those before it
   // Whether a token's keys and values stay the same as the text grows, so that they can be kept.
   bool incremental;
   arma::mat draws;  // uniform: a row for each new token, a column for each prompt

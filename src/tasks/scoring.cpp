@@ -72,29 +72,35 @@ class Scorer {
   std::vector<double> scores_;
 };
 
-void one_pass(Scorer& scorer, const Token* begin, const Token* end, Scoring method) {
-  for (const Token* token = begin; token != end; ++token) {
-    Token fed = *token;
-    if (method == Scoring::causal) fed.rank = 0;
-    scorer.feed(fed);
-    if (method == Scoring::ordered && token->rank > 0) scorer.ask(fed, token->id);
-    if (method == Scoring::causal && token + 1 != end && token[1].rank > 0) {
-      scorer.ask(fed, token[1].id);
-    }
+void one_pass(Scorer& scorer, const Batch& text, size_t i, Scoring method) {
+  for (const Token* token = text.input.begin(i); token != text.input.end(i); ++token) {
+    scorer.feed(*token);
+  }
+  const int back = method == Scoring::causal ? 1 : 0;
+  for (const Token* target = text.output().begin(i); target != text.output().end(i); ++target) {
+    scorer.ask(text.input.begin(i)[target->place - back], target->id);
   }
 }
 
-void pass_for(Scorer& scorer, const Token* begin, const Token* end, const Token* target,
-              Scoring method, int mask_id) {
-  Token asked = *target;
-  asked.rank = 1;
-  if (method == Scoring::bidirectional) asked.place = -1;
-  for (const Token* token = begin; token != end; ++token) {
-    if (method == Scoring::bidirectional && token->rank >= target->rank) continue;
-    if (method == Scoring::bidirectional && token < target) ++asked.place;
-    scorer.feed({token == target ? mask_id : token->id, token->segment, token->position});
+void masked_pass(Scorer& scorer, const Sequences& input, size_t i, const Token& target,
+                 int mask_id) {
+  for (const Token* token = input.begin(i); token != input.end(i); ++token) {
+    scorer.feed(
+        {token->place == target.place ? mask_id : token->id, token->segment, token->position});
   }
-  scorer.ask(asked, target->id);
+  scorer.ask(target, target.id);
+}
+
+// The tokens before the target in the order get rank 0, and the rest rank 1. Nothing sees those, so
+// they are left out, unless attention goes one way and counts their places.
+void bidirectional_pass(Scorer& scorer, const Sequences& input, size_t i, const Token& target,
+                        Direction direction) {
+  for (const Token* token = input.begin(i); token != input.end(i); ++token) {
+    const bool hidden = token->rank >= target.rank;
+    if (hidden && direction == Direction::both) continue;
+    scorer.feed({token->id, token->segment, token->position, 0, hidden ? 1 : 0});
+  }
+  scorer.ask({0, target.segment, target.position, target.place, 1}, target.id);
 }
 
 }  // namespace
@@ -102,16 +108,20 @@ void pass_for(Scorer& scorer, const Token* begin, const Token* end, const Token*
 std::vector<double> score(Context& context, const Model& model, const Batch& text, Scoring method,
                           int mask_id, const std::function<void(size_t)>& progress) {
   Scorer scorer(context, model, text.past, progress);
+  const Sequences& targets = text.output();
   for (size_t i = 0; i < text.input.count(); ++i) {
-    const Token *begin = text.input.begin(i), *end = text.input.end(i);
+    if (targets.length(i) == 0) continue;
     if (method == Scoring::causal || method == Scoring::ordered) {
-      one_pass(scorer, begin, end, method);
+      one_pass(scorer, text, i, method);
       scorer.close(i);
       continue;
     }
-    for (const Token* target = begin; target != end; ++target) {
-      if (target->rank == 0) continue;
-      pass_for(scorer, begin, end, target, method, mask_id);
+    for (const Token* target = targets.begin(i); target != targets.end(i); ++target) {
+      if (method == Scoring::masked) {
+        masked_pass(scorer, text.input, i, *target, mask_id);
+      } else {
+        bidirectional_pass(scorer, text.input, i, *target, model.config().direction);
+      }
       scorer.close(i);
     }
   }

@@ -15,8 +15,8 @@ enum class Scoring {
   bidirectional,  // XLNet, a pass for each token: the lower ranks all see each other
 };
 
-// One value for each token of positive rank, in the order of the input. The others are context.
-// Calls progress(n) when n more are done.
+// One value for each token of text.output(). In causal scoring, none of them may start its
+// sequence. Calls progress(n) when n more are done.
 std::vector<double> score(Context& context, const Model& model, const Batch& text, Scoring method,
                           int mask_id, const std::function<void(size_t)>& progress);
 

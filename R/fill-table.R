@@ -1,0 +1,67 @@
+# From fillings to the rows of fill_mask().
+
+blank_fillings <- function(model) {
+  c(
+    list(
+      text_id = integer(), mask = integer(), rank = integer(),
+      token = character(), id = integer(), probability = double()
+    ),
+    if (model$family == "xlnet") list(joint_probability = double()),
+    list(text = character())
+  )
+}
+
+# The columns of the fillings in `found` are the rows of `masks`.
+filling_rows <- function(model, found, masks, text, rows, call) {
+  joined <- \(get) unlist(lapply(found, get), use.names = FALSE)
+  counts <- joined(\(x) rep(nrow(x$id), ncol(x$id)))
+  masks <- lapply(masks, rep.int, counts)
+  masks$rank <- sequence(counts)
+  id <- as.integer(joined(\(x) x$id))
+  masks$token <- piece_text(model$tokenizer, id, call)
+  masks$continues <- continues_word(model$tokenizer, id, call)
+  jointly <- model$family == "xlnet"
+  list(
+    text_id = rows[masks$owner], mask = masks$number, rank = masks$rank,
+    token = masks$token, id = id, probability = exp(joined(\(x) x$logprob)),
+    joint_probability = if (jointly) exp(joined(\(x) rep(x$joint, ncol(x$id)))),
+    text = filled_texts(text, masks, jointly, call)
+  )
+}
+
+# One string for each row of `masks`.
+filled_texts <- function(text, masks, jointly, call) {
+  copy <- seq_along(masks$owner)
+  if (jointly) {
+    key <- masks$owner + length(text) * as.double(masks$rank)
+    copy <- match(key, unique(key))
+  }
+  owner <- masks$owner[!duplicated(copy)]
+  bytes <- sum(as.double(nchar(text, "bytes")[owner]))
+  native(cpp_require_memory(4 * bytes, "The filled texts"), call)
+  span <- replaced_spans(text, masks)
+  by_copy <- \(x) unname(split(x, copy))
+  stringi::stri_sub_replace_all(
+    guard_start(text)[owner], by_copy(span$start), by_copy(span$end),
+    replacement = by_copy(masks$token)
+  )[copy]
+}
+
+# A mask's offsets may take in the white space around it. That stays, except
+# for the spaces before a piece that continues a word.
+replaced_spans <- function(text, masks) {
+  first <- masks$rank == 1L
+  owner <- masks$owner[first]
+  end <- masks$end[first]
+  from <- ifelse(masks$number[first] == 1L, 1L, c(0L, end)[seq_along(end)] + 1L)
+  trimmed <- function(trim, from, to) {
+    spans <- text_spans(text, owner, from, to)
+    nchar(spans) - nchar(trim(guard_start(spans)))
+  }
+  start <- masks$start[first]
+  start <- start + trimmed(stringi::stri_trim_left, start, end)
+  end <- end - trimmed(stringi::stri_trim_right, start, end)
+  gap <- trimmed(stringi::stri_trim_right, from, start - 1L)
+  mask <- cumsum(first)
+  list(start = start[mask] - gap[mask] * masks$continues, end = end[mask])
+}

@@ -1,0 +1,123 @@
+# What score_text(), fill_mask() and generate_text() share: how a language model
+# reads a text.
+
+# Published XLNets were trained with a long past, and predict badly without one.
+xlnet_preamble <- paste(
+  "The town lies on a bend of the river, about an hour from the coast. For",
+  "most of the year the weather is mild, although there is often rain in the",
+  "spring. Many of the people who live there work in shops, schools and",
+  "offices, and others travel to the city each morning. A market is held once",
+  "a week in the main square. Over the years some of the older buildings have",
+  "been repaired, and a few new ones have been added. Visitors usually stay",
+  "for a day or two, and then continue on their way. Little else has changed,",
+  "and most people seem to like it that way."
+)
+
+# Returns the model's `method` of prediction, the `layout` of its special
+# tokens, the `limit` of an input and the `room` for text in it, and the ids of
+# the context: XLNet's `preamble`, or what any other model reads `before` a text.
+plan_reading <- function(model, context, max_length, call) {
+  tokenizer_of(model, call)
+  method <- model$config[["context_attention"]] %||% sub("_lm", "", model$head)
+  layout <- reading_layout(model$tokenizer, method, call)
+  limit <- input_limit(model, max_length, call)
+  check_room(limit, nrow(layout) - 1L, call)
+  ids <- context_ids(model, context, call)
+  is_xlnet <- model$family == "xlnet"
+  list(
+    method = method, layout = layout, limit = limit,
+    room = limit - nrow(layout) + 1L,
+    preamble = if (is_xlnet) ids, before = if (!is_xlnet) ids
+  )
+}
+
+reading_layout <- function(tokenizer, method, call) {
+  layout <- layout_of(tokenizer, FALSE, call)
+  switch(method,
+    masked = layout,
+    causal = if (layout$text[[1]] == 0L) {
+      layout[seq_len(match(1L, layout$text)), ]
+    } else {
+      new_layout(0:1, c(role_id(tokenizer, c("bos", "cls"), call), NA), c(0, 0))
+    },
+    bare_template()$single
+  )
+}
+
+# The id of the first of these special tokens that the tokenizer has.
+role_id <- function(tokenizer, roles, call) {
+  ids <- token_id(tokenizer$special_tokens[roles], tokenizer$vocab)
+  if (all(is.na(ids))) {
+    abort_gyre("model", c(
+      "The tokenizer has no {.field {roles[[1]]}} token, and this needs one."
+    ), call = call)
+  }
+  ids[!is.na(ids)][[1]]
+}
+
+context_ids <- function(model, context, call) {
+  tokenizer <- model$tokenizer
+  if (is.null(context)) {
+    end <- if (model$family == "xlnet") token_id("<eod>", tokenizer$vocab)
+    if (is.null(end) || is.na(end)) {
+      return(integer())
+    }
+    return(c(context_ids(model, xlnet_preamble, call), end))
+  }
+  if (!rlang::is_string(context)) {
+    abort_argument(context, "one string", "context", call)
+  }
+  tokens <- tokenize(tokenizer, check_text(context, call = call), call = call)
+  text_batch(model, tokens, call)$ids
+}
+
+# The size of each text's whole input.
+reading_sizes <- function(reading, tokens) {
+  tokens$lengths + length(reading$before) + reading$limit - reading$room
+}
+
+# `tokens`, each text after the end of the context. `origin` is each token's
+# index in `tokens`, or NA in the context.
+after_context <- function(reading, tokens, rows, long, call) {
+  size <- length(reading$before)
+  if (long == "error") {
+    refuse_long_text(reading_sizes(reading, tokens), rows, reading$limit, call)
+  }
+  spare <- reading$room - (long == "truncate") * tokens$lengths
+  kept <- pmin(size, pmax(spare, 0L))
+  from <- rbind(1L - kept, first_of_each(tokens$lengths))
+  index <- size + sequence(rbind(kept, tokens$lengths), from)
+  list(
+    ids = c(reading$before, tokens$ids)[index],
+    word = c(-seq_len(size), tokens$word)[index],
+    origin = replace(index - size, index <= size, NA),
+    lengths = kept + tokens$lengths
+  )
+}
+
+# A batch of windows that cover `tokens`, the tokens of text[rows]. `origin` is
+# each token's index in `tokens`, and `core` marks the one place where a window
+# answers for it.
+reading_batch <- function(model, reading, tokens, rows, long, overlap, call) {
+  joined <- after_context(reading, tokens, rows, long, call)
+  windows <- plan_windows(joined, reading$room, long, overlap = overlap)
+  cut <- window_tokens(joined, windows)
+  batch <- text_batch(model, fill_layout(reading$layout, cut, NULL), call)
+  batch$origin <- joined$origin[cut$index[batch$index]]
+  batch$core <- !is.na(batch$origin) & cut$core[batch$index]
+  batch$preamble <- reading$preamble
+  batch
+}
+
+# One data frame from `parts`, lists with the columns of `blank`, and a row of
+# NA for each NA text.
+bind_text_rows <- function(parts, blank, text) {
+  missing <- which(is.na(text), useNames = FALSE)
+  gaps <- lapply(blank, \(column) column[rep(NA_integer_, length(missing))])
+  gaps$text_id <- missing
+  parts <- c(parts, list(gaps))
+  columns <- lapply(rlang::set_names(names(blank)), function(name) {
+    unlist(lapply(parts, `[[`, name), use.names = FALSE)
+  })
+  list2DF(lapply(columns, `[`, order(columns$text_id)))
+}

@@ -1,0 +1,52 @@
+# The factorisation orders under which XLNet scores a text.
+
+# Returns `given` or `samples`, or NULL for left to right.
+check_orders <- function(model, order, samples, count, call) {
+  used <- c("order", "samples")[c(!is.null(order), !is.null(samples))]
+  problem <- if (length(used) > 0 && model$family != "xlnet") {
+    "{.arg {used[[1]]}} is only for XLNet."
+  } else if (length(used) == 2) {
+    "Give {.arg order} or {.arg samples}, not both."
+  } else if (is.list(order) && length(order) != count) {
+    "{.arg order} must have {count} element{?s}, as {.arg text} has, not
+     {length(order)}."
+  }
+  if (!is.null(problem)) {
+    abort_gyre("input", problem, call = call)
+  }
+  if (!is.null(order)) {
+    list(given = order)
+  } else if (!is.null(samples)) {
+    list(samples = check_count(samples, 1, 1e6, call = call))
+  }
+}
+
+# Each token's turn, from 1, as tokens x orders. Orders are drawn text by text,
+# so that slabs have no say in them.
+ranks_in_orders <- function(orders, lengths, rows, call) {
+  if (is.null(orders)) {
+    return(matrix(sequence(lengths)))
+  }
+  count <- orders$samples %||% 1L
+  native(cpp_require_memory(12 * sum(lengths) * count, "The orders"), call)
+  do.call(rbind, Map(lengths, rows, f = function(size, row) {
+    ranks <- replicate(count, order(text_order(orders$given, size, row, call)))
+    matrix(as.integer(unlist(ranks)), size, count)
+  }))
+}
+
+text_order <- function(given, size, row, call) {
+  if (is.null(given)) {
+    return(if (size > 0) cpp_shuffle(size) else integer())
+  }
+  arg <- if (is.list(given)) sprintf("order[[%d]]", row) else "order"
+  order <- if (is.list(given)) given[[row]] else given
+  if (length(order) != size) {
+    abort_gyre("input", c(
+      "{.code {arg}} has {length(order)} position{?s}, and {.code text[{row}]}
+       has {size} token{?s}.",
+      i = "{.code score_text(by = \"token\")} lists them."
+    ), call = call)
+  }
+  if (size > 0) check_permutation(order, arg, call) else integer()
+}

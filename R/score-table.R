@@ -1,0 +1,63 @@
+# From tokens' log-probabilities to the rows of score_text().
+
+score_units <- list(
+  text = function(text, tokens) {
+    owner <- rep.int(seq_along(text), tokens$lengths)
+    kept <- !is.na(tokens$logprob)
+    sums <- sum_scores(tokens$logprob[kept], owner[kept], length(text))
+    c(list(text_id = seq_along(text)), sums)
+  },
+  word = function(text, tokens) {
+    words <- locate_words(text, tokens)
+    without_unscored(c(
+      span_columns("word", text, words$owner, words),
+      sum_scores(tokens$logprob, words$of_token, length(words$owner))
+    ))
+  },
+  token = function(text, tokens) {
+    owner <- rep.int(seq_along(text), tokens$lengths)
+    without_unscored(c(
+      span_columns("token", text, owner, tokens),
+      list(
+        id = tokens$ids, tokens = rep(1L, length(owner)),
+        logprob = tokens$logprob
+      )
+    ))
+  }
+)
+
+span_columns <- function(name, text, owner, spans) {
+  source <- text_spans(text, owner, spans$start, spans$end)
+  columns <- list(owner, source, spans$start, spans$end)
+  rlang::set_names(columns, "text_id", name, "start", "end")
+}
+
+sum_scores <- function(logprob, group, count) {
+  tokens <- tabulate(group, count)
+  grouped <- !is.na(group)
+  sums <- rowsum(logprob[grouped], group[grouped])
+  list(tokens = tokens, logprob = replace(numeric(count), tokens > 0, sums))
+}
+
+without_unscored <- function(columns) {
+  lapply(columns, `[`, !is.na(columns$logprob))
+}
+
+score_table <- function(parts, by, text) {
+  blank <- list(text_id = integer())
+  if (by != "text") {
+    blank[c(by, "start", "end")] <- list(character(), integer(), integer())
+  }
+  blank$id <- if (by == "token") integer()
+  blank[c("tokens", "logprob")] <- list(integer(), double())
+  table <- bind_text_rows(parts, blank, text)
+  table$surprisal <- -table$logprob / log(2)
+  table$perplexity <- exp(-table$logprob / table$tokens)
+  table$perplexity[table$tokens %in% 0L] <- NA
+  if (by == "text" && !is.null(names(text))) {
+    names <- rlang::names2(text)
+    names[!nzchar(names)] <- which(!nzchar(names))
+    rownames(table) <- make.unique(names)
+  }
+  table
+}

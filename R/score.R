@@ -1,0 +1,120 @@
+#' Score texts, words or tokens
+#'
+#' Gives the log-probability that a language model assigns to each text, word or
+#' token.
+#'
+#' | model | a token is predicted from | a text's `logprob` is |
+#' | --- | --- | --- |
+#' | causal | the leading special token and the tokens before it | exact |
+#' | XLNet | the tokens before it in the `order`; no special token is added |
+#'   exact |
+#' | masked | all the other tokens | the pseudo-log-likelihood |
+#'
+#' A pseudo-log-likelihood ranks texts but is not a probability, and it flatters
+#' words of several tokens, each of which sees the rest. No end token is scored.
+#' Masked models take one pass for each token, and so do XLNets unless their
+#' [`context_attention`][xlnet] is `"ordered"`.
+#'
+#' A word is a run of characters between white space, with its punctuation. Each
+#' Han character is a word. Words that one token spans are joined.
+#'
+#' A text that is too long is covered by overlapping windows. Each token is
+#' scored once, in a window of which about half or more is context.
+#'
+#' # XLNet's preamble
+#'
+#' Published XLNets predict badly from a short context. So if an XLNet's
+#' tokenizer has `<eod>`, the default `context` is a neutral English paragraph
+#' followed by that end-of-document token. This follows the known remedy, and
+#' was not measured on the published weights. The paragraph sways the results:
+#' report it with them, or give your own. XLNet holds its context as memory,
+#' which does not count towards `max_length`.
+#'
+#' @inheritParams embed_text
+#' @param model A [model][gyre_model] with a tokenizer and a language
+#'   [head][gyre_heads].
+#' @param by Whether a row is a `"text"`, a `"word"` or a `"token"`.
+#' @param order XLNet only: the positions, from 0, of a text's tokens in the
+#'   order of their prediction; or a list with one such vector for each text. By
+#'   default left to right. [encode_text()] with `special_tokens = FALSE` shows
+#'   the tokens.
+#' @param samples XLNet only, in place of `order`: average the log-probabilities
+#'   over this many random orders, which follow [set.seed()].
+#' @param context One string that the model reads before each text, and that is
+#'   not part of the result. `""` is none, which is the default except for
+#'   XLNet's preamble.
+#' @returns A data frame. With `by = "text"`, the names of `text` are its row
+#'   names, made unique.
+#'
+#'   | column | value |
+#'   | --- | --- |
+#'   | `text_id` | the element of `text` |
+#'   | `word` or `token` | the original substring |
+#'   | `start`, `end` | its first and last character |
+#'   | `id` | a token's id |
+#'   | `tokens` | the number of tokens |
+#'   | `logprob` | the sum of their natural log-probabilities |
+#'   | `surprisal` | in bits: `-logprob / log(2)` |
+#'   | `perplexity` | `exp(-logprob / tokens)`, or `NA` with no tokens |
+#'
+#'   An `NA` text gives a row of `NA`. An empty text has a `logprob` of 0, and no
+#'   words or tokens. What `long = "truncate"` cuts has no row.
+#' @seealso [fill_mask()], [generate_text()]
+#' @examples
+#' folder <- tempfile()
+#' dir.create(folder)
+#' vocab <- c("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "wheel")
+#' writeLines(c(vocab, "turn", "##s", "."), file.path(folder, "vocab.txt"))
+#' model <- xlnet( # with random weights
+#'   d_model = 16, n_head = 2, d_inner = 32, n_layer = 2,
+#'   head = "permutation_lm", tokenizer = read_tokenizer(folder)
+#' )
+#'
+#' score_text(model, c(a = "The wheel turns.", b = "Turn the wheel."))
+#' score_text(model, "The wheel turns.", by = "word")
+#' score_text(model, "The wheel turns.", by = "token", order = 4:0)
+#' @export
+score_text <- function(model, text, by = c("text", "word", "token"), ...,
+                       order = NULL, samples = NULL, context = NULL,
+                       long = c("window", "truncate", "error"),
+                       max_length = NULL) {
+  call <- rlang::current_env()
+  check_dots_unused(...)
+  model <- check_model(model)
+  require_head(model, c("masked_lm", "causal_lm", "permutation_lm"))
+  text <- check_text(text)
+  by <- check_choice(by, c("text", "word", "token"))
+  long <- check_choice(long, c("window", "truncate", "error"))
+  reading <- plan_reading(model, context, max_length, call)
+  orders <- check_orders(model, order, samples, length(text), call)
+
+  parts <- in_slabs("Scoring", text, function(rows, progress) {
+    tokens <- tokenize(model$tokenizer, text[rows], by != "text", call)
+    one_sided <- reading$method != "masked" && is.null(orders)
+    overlap <- if (one_sided) "before" else "both"
+    batch <- reading_batch(model, reading, tokens, rows, long, overlap, call)
+    ranks <- ranks_in_orders(orders, tokens$lengths, rows, call)
+    tokens$logprob <- score_tokens(model, reading, batch, ranks, progress, call)
+    part <- score_units[[by]](text[rows], tokens)
+    replace(part, "text_id", list(rows[part$text_id]))
+  })
+  score_table(parts, by, text)
+}
+
+# `ranks` is tokens x orders. Returns each token's mean log-probability, or NA
+# if it was cut off.
+score_tokens <- function(model, reading, batch, ranks, progress, call) {
+  batch$picked <- flagged_tokens(batch$core, batch$lengths)
+  masked <- reading$method == "masked"
+  mask <- if (masked) role_id(model$tokenizer, "mask", call) else 0L
+  advance <- progress(as.double(sum(batch$core)) * ncol(ranks))
+  total <- 0
+  for (i in seq_len(ncol(ranks))) {
+    batch$ranks <- if (model$family == "xlnet") ranks[batch$origin, i]
+    total <- total + native(cpp_score(
+      model, batch, reading$method, mask, advance, thread_count(call)
+    ), call)
+  }
+  unscored <- rep(NA_real_, nrow(ranks))
+  replace(unscored, batch$origin[batch$core], total / ncol(ranks))
+}

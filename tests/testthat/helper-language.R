@@ -1,0 +1,58 @@
+language_model <- function(name) {
+  model <- read_model(fixture("language", name))
+  model$tokenizer <- read_tokenizer(fixture("language"))
+  model
+}
+
+language_figures <- function() {
+  jsonlite::fromJSON(fixture("language", "expected.json"))
+}
+
+# Every way in which a model predicts from left to right.
+forward_readers <- function() {
+  xlnet <- language_model("xlnet")
+  ordered <- update(xlnet, context_attention = "ordered")
+  rotary <- tiny(head = "causal_lm", tokenizer = xlnet, vocab_size = 15)
+  list(
+    causal = language_model("causal"), rotary = rotary,
+    xlnet = xlnet, ordered = ordered,
+    one_way = update(xlnet, attn_type = "uni"),
+    ordered_one_way = update(ordered, attn_type = "uni"),
+    same_length = update(xlnet, attn_type = "uni", same_length = TRUE),
+    ordered_same = update(ordered, attn_type = "uni", same_length = TRUE)
+  )
+}
+
+plain_ids <- function(model, text) {
+  encode_text(model, text, special_tokens = FALSE)$input_ids[[1]]
+}
+
+log_shares <- function(logits) {
+  logits - log(sum(exp(logits)))
+}
+
+# XLNet's log-probabilities at `target` after the positions `seen`, all from 1.
+xlnet_shares <- function(model, ids, target, seen, context = NULL) {
+  mask <- matrix(0, length(ids), length(ids))
+  mask[, seen] <- 1
+  if (model$config$context_attention == "ordered") {
+    mask[seen, seen] <- outer(seq_along(seen), seq_along(seen), ">")
+  }
+  memory <- if (length(context)) {
+    forward(model, context, keep_memory = TRUE)$memory
+  }
+  out <- forward(
+    model, ids,
+    query_mask = mask, targets = target - 1, memory = memory
+  )
+  log_shares(out$logits[1, 1, ])
+}
+
+next_shares <- function(model, ids, context = NULL) {
+  if (model$family == "xlnet") {
+    xlnet_shares(model, c(ids, 0), length(ids) + 1, seq_along(ids), context)
+  } else {
+    logits <- forward(model, c(2, context, ids))$logits
+    log_shares(logits[1, ncol(logits), ])
+  }
+}
