@@ -15,7 +15,7 @@ xlnet_preamble <- paste(
 
 # Returns the model's `method` of prediction, the `layout` of its special
 # tokens, the `limit` of an input and the `room` for text in it, and the ids of
-# the context: XLNet's `preamble`, or what any other model reads `before` a text.
+# the context: XLNet's `preamble`, or what other models read `before` a text.
 plan_reading <- function(model, context, max_length, call) {
   tokenizer_of(model, call)
   method <- model$config[["context_attention"]] %||% sub("_lm", "", model$head)

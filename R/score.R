@@ -57,8 +57,8 @@
 #'   | `surprisal` | in bits: `-logprob / log(2)` |
 #'   | `perplexity` | `exp(-logprob / tokens)`, or `NA` with no tokens |
 #'
-#'   An `NA` text gives a row of `NA`. An empty text has a `logprob` of 0, and no
-#'   words or tokens. What `long = "truncate"` cuts has no row.
+#'   An `NA` text gives a row of `NA`. An empty text has a `logprob` of 0, and
+#'   no words or tokens. What `long = "truncate"` cuts has no row.
 #' @seealso [fill_mask()], [generate_text()]
 #' @examples
 #' folder <- tempfile()

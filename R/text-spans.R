@@ -39,7 +39,9 @@ locate_words <- function(text, tokens) {
   final <- cumsum(counts)[owner]
   # Places in all the texts, end to end.
   shift <- cumsum(c(0, nchar(text) + 1))
-  run_at <- \(x, edges) findInterval(x + shift[owner], edges + shift[runs$owner])
+  run_at <- function(x, edges) {
+    findInterval(x + shift[owner], edges + shift[runs$owner])
+  }
   first <- pmin(run_at(tokens$start - 1L, runs$end) + 1L, final)
   further <- pmax(run_at(tokens$end, runs$start) - first, 0L)
   opens <- !seq_along(runs$owner) %in% sequence(further, first + 1L)

@@ -56,3 +56,22 @@ next_shares <- function(model, ids, context = NULL) {
     log_shares(logits[1, ncol(logits), ])
   }
 }
+
+allowed_shares <- function(model, ids, context = NULL) {
+  replace(next_shares(model, ids, context)[1:12], c(1:3, 5), -Inf)
+}
+
+# One token at a time by forward(), with a draw for each.
+by_forward <- function(model, prompt, draws, context = NULL, room = Inf) {
+  seen <- utils::tail(plain_ids(model, prompt), room)
+  written <- integer()
+  for (draw in draws) {
+    if (length(seen) > room) seen <- utils::tail(seen, ceiling(room / 2))
+    shares <- exp(allowed_shares(model, seen, context))
+    best <- order(-shares)
+    id <- best[match(TRUE, cumsum(shares[best]) >= draw * sum(shares))] - 1L
+    seen <- c(seen, id)
+    written <- c(written, id)
+  }
+  trimws(paste0(prompt, decode_continuation(model$tokenizer, written)))
+}

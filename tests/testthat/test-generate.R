@@ -7,25 +7,6 @@ endless <- function(model) {
   update(model)
 }
 
-allowed_shares <- function(model, ids, context = NULL) {
-  replace(next_shares(model, ids, context)[1:12], c(1:3, 5), -Inf)
-}
-
-# One token at a time by forward(), with a draw for each.
-by_forward <- function(model, prompt, draws, context = NULL, room = Inf) {
-  seen <- utils::tail(plain_ids(model, prompt), room)
-  written <- integer()
-  for (draw in draws) {
-    if (length(seen) > room) seen <- utils::tail(seen, ceiling(room / 2))
-    shares <- exp(allowed_shares(model, seen, context))
-    best <- order(-shares)
-    id <- best[match(TRUE, cumsum(shares[best]) >= draw * sum(shares))] - 1L
-    seen <- c(seen, id)
-    written <- c(written, id)
-  }
-  trimws(paste0(prompt, decode_continuation(model$tokenizer, written)))
-}
-
 test_that("generation equals repeated forward()", {
   dynamic <- tiny(
     head = "causal_lm", tokenizer = causal, max_position_embeddings = 32,
@@ -51,10 +32,10 @@ test_that("the window slides", {
   prompts <- c("a", strrep("the big wheel.", 4))
   draws <- asplit(matrix(withr::with_seed(2, runif(40)), 20), 2)
   for (model in lapply(forward_readers(), endless)) {
-    limit <- 5 + (model$family != "xlnet")
+    most <- 5 + (model$family != "xlnet")
     more <- list(model = model, room = 5)
     expect_identical(
-      withr::with_seed(2, generate_text(model, prompts, 20, max_length = limit)),
+      withr::with_seed(2, generate_text(model, prompts, 20, max_length = most)),
       unname(mapply(by_forward, prompts, draws, MoreArgs = more))
     )
   }
@@ -84,7 +65,8 @@ test_that("texts that end early leave the others as they are alone", {
     write <- \(x) generate_text(model, x, 12, temperature = 3)
     together <- withr::with_seed(3, write(prompts))
     withr::with_options(list(gyre.threads = 1), {
-      expect_identical(withr::with_seed(3, vapply(prompts, write, "")), together)
+      alone <- withr::with_seed(3, vapply(prompts, write, ""))
+      expect_identical(alone, together)
     })
     expect_identical(is.na(together), is.na(prompts))
     expect_false(any(grepl("\\[|^ |  ", together)))
@@ -95,8 +77,9 @@ test_that("texts that end early leave the others as they are alone", {
 
 test_that("Chinese is written without spaces", {
   vocab <- c(causal$tokenizer$vocab, "\u597d", "\u3002")
+  tokenizer <- folder_tokenizer(vocab = vocab)
   expect_identical(
-    append_tokens(folder_tokenizer(vocab = vocab), "\u4f60", list(c(12, 13, 5))),
+    append_tokens(tokenizer, "\u4f60", list(c(12, 13, 5))),
     "\u4f60\u597d\u3002 the"
   )
 })

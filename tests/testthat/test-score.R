@@ -66,7 +66,8 @@ test_that("an XLNet with <eod> reads the preamble unless told otherwise", {
     head = "permutation_lm", tokenizer = unigram_tokenizer()
   )
   preamble <- c(plain_ids(model, xlnet_preamble), 7)
-  expect_close(token_scores(model, "the"), next_shares(model, NULL, preamble)[11])
+  expected <- next_shares(model, NULL, preamble)[11]
+  expect_close(token_scores(model, "the"), expected)
   expect_close(
     token_scores(model, "the", context = ""), next_shares(model, NULL)[11]
   )
@@ -77,7 +78,9 @@ test_that("an XLNet with <eod> reads the preamble unless told otherwise", {
 })
 
 test_that("rows hold the original text, and add up", {
-  text <- c(a = " The  wh\u00e9el\u00a0turns.", b = NA, c = "", a = "\ufeffa big")
+  text <- c(
+    a = " The  wh\u00e9el\u00a0turns.", b = NA, c = "", a = "\ufeffa big"
+  )
   whole <- score_text(masked, text)
   expect_identical(rownames(whole), c("a", "b", "c", "a.1"))
   expect_identical(whole$tokens, c(5L, NA, 0L, 2L))
@@ -124,7 +127,7 @@ test_that("windows score each token of a long text once, in context", {
   expect_close(scores[4:6], part(masked, 3:8)[2:4])
   cut <- \(...) score_text(masked, ..., max_length = 6, long = "truncate")
   expect_identical(cut(sentence, "word")$word, c("The", "big", "wheel"))
-  expect_identical(cut(text, context = "a"), score_text(masked, "the big wheel a"))
+  expect_identical(cut(text, context = "a"), cut("the big wheel a"))
   long_context <- score_text(masked, "a big", context = strrep("the ", 99))
   expect_identical(long_context$tokens, 2L)
 })
@@ -141,7 +144,8 @@ test_that("batch and threads change nothing", {
 
 test_that("bad arguments are named", {
   expect_refused(score_text(tiny(), "a"), "head", "model")
-  expect_refused(score_text(tiny(head = "masked_lm"), "a"), "tokenizer", "model")
+  bare <- tiny(head = "masked_lm")
+  expect_refused(score_text(bare, "a"), "tokenizer", "model")
   expect_refused(score_text(masked, "a", context = NA), "context")
   expect_refused(score_text(masked, "a", max_length = 2), "no room")
   expect_refused(score_text(permuted, "a", samples = 0), "samples")
