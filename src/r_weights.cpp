@@ -136,6 +136,7 @@ SEXP cpp_renew_weight(SEXP weight) {
 Rcpp::RawVector cpp_halve_bytes(const Rcpp::RawVector& bytes) {
   Rcpp::RawVector halves(bytes.size() / 2);
   const auto* floats = reinterpret_cast<const float*>(RAW(bytes));
-  std::transform(floats, floats + bytes.size() / 4, reinterpret_cast<std::uint16_t*>(RAW(halves)), gyre::to_f16);
+  std::transform(floats, floats + bytes.size() / 4, reinterpret_cast<std::uint16_t*>(RAW(halves)),
+                 gyre::to_f16);
   return halves;
 }

@@ -35,7 +35,8 @@ std::uint16_t to_f16(float value) {
   const int exponent = size < 0x1p-14F ? -14 : std::ilogb(size);
   // With its leading one, the fraction carries into the exponent's bits.
   const auto fraction = static_cast<int>(std::nearbyint(std::ldexp(size, 10 - exponent)));
-  return static_cast<std::uint16_t>((std::signbit(value) ? 0x8000 : 0) + (exponent + 14) * 1024 + fraction);
+  return static_cast<std::uint16_t>((std::signbit(value) ? 0x8000 : 0) + (exponent + 14) * 1024 +
+                                    fraction);
 }
 
 TensorFile::TensorFile(const StoredTensor& tensor)

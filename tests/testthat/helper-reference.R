@@ -43,3 +43,9 @@ reference_attention <- function(qkv, config) {
   })
   do.call(cbind, heads)
 }
+
+# The positive half-precision numbers with these bits, by IEEE 754.
+half_values <- function(bits) {
+  exponent <- bits %/% 1024
+  ((exponent > 0) + bits %% 1024 / 1024) * 2^(pmax(exponent, 1) - 15)
+}

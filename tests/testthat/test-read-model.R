@@ -109,8 +109,7 @@ test_that("every finite half-precision value is read exactly", {
     read_weights(index_safetensors(path, NULL), plain_specs("a", count), NULL)$a
   }
   bits <- 0:0x7bff
-  exponent <- bits %/% 1024
-  want <- ((exponent > 0) + bits %% 1024 / 1024) * 2^(pmax(exponent, 1) - 15)
+  want <- half_values(bits)
   expect_identical(read(c(bits, bits + 0x8000)), c(want, -want))
   expect_refused(read(0x7c00), "infinite", "model")
 })

@@ -77,3 +77,22 @@ test_that("a path with accents works in a C locale", {
   write_model(tiny(), folder)
   expect_identical(read_model(folder), tiny())
 })
+
+test_that("half precision rounds to the nearest value, ties to even", {
+  halves <- function(x) {
+    bytes <- cpp_halve_bytes(writeBin(x, raw(), size = 4, endian = "little"))
+    readBin(bytes, "integer", length(x), 2, signed = FALSE, endian = "little")
+  }
+  bits <- 0:0x7bff
+  exact <- half_values(bits)
+  expect_identical(halves(c(exact, -exact)), c(bits, bits + 32768L))
+  between <- (exact[-1] + exact[-length(exact)]) / 2
+  expect_identical(halves(between), bits[-1] %/% 2L * 2L)
+  expect_identical(halves(between * (1 + 1e-6)), bits[-1])
+
+  model <- read_model(fixture("bert")) # stored in half precision
+  folder <- write_model(model, withr::local_tempdir(), dtype = "f16")
+  expect_identical(read_model(folder), model)
+  model$weights$pooler.dense.bias[1] <- 7e4
+  expect_refused(write_model(model, folder, TRUE, "f16"), "too large")
+})
