@@ -189,3 +189,7 @@ cpp_renew_weight <- function(weight) {
     .Call(`_gyre_cpp_renew_weight`, weight)
 }
 
+cpp_halve_bytes <- function(bytes) {
+    .Call(`_gyre_cpp_halve_bytes`, bytes)
+}
+

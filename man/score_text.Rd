@@ -59,8 +59,8 @@ names, made unique.\tabular{ll}{
 }
 
 
-An \code{NA} text gives a row of \code{NA}. An empty text has a \code{logprob} of 0, and no
-words or tokens. What \code{long = "truncate"} cuts has no row.
+An \code{NA} text gives a row of \code{NA}. An empty text has a \code{logprob} of 0, and
+no words or tokens. What \code{long = "truncate"} cuts has no row.
 }
 \description{
 Gives the log-probability that a language model assigns to each text, word or

@@ -4,7 +4,7 @@
 \alias{write_model}
 \title{Write a model}
 \usage{
-write_model(model, path, overwrite = FALSE)
+write_model(model, path, overwrite = FALSE, dtype = c("f32", "f16"))
 }
 \arguments{
 \item{model}{A \link[=gyre_model]{model}.}
@@ -13,12 +13,15 @@ write_model(model, path, overwrite = FALSE)
 
 \item{overwrite}{Whether to replace a model that is already there. Files
 that are no part of a model stay.}
+
+\item{dtype}{\code{"f32"}, or \code{"f16"} to round the weights to half precision and
+half the size.}
 }
 \value{
 \code{path}, invisibly.
 }
 \description{
-Writes a Hugging Face folder with float32 safetensors weights, which
+Writes a Hugging Face folder with safetensors weights, which
 \code{\link[=read_model]{read_model()}}, transformers and sentence-transformers open. The files are
 written beside their final place and moved in together, so a failed write
 leaves an earlier model as it was.

@@ -583,6 +583,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_halve_bytes
+Rcpp::RawVector cpp_halve_bytes(const Rcpp::RawVector& bytes);
+RcppExport SEXP _gyre_cpp_halve_bytes(SEXP bytesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::RawVector& >::type bytes(bytesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_halve_bytes(bytes));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_gyre_cpp_first_non_finite", (DL_FUNC) &_gyre_cpp_first_non_finite, 2},
@@ -632,6 +642,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gyre_cpp_is_packed", (DL_FUNC) &_gyre_cpp_is_packed, 2},
     {"_gyre_cpp_weight_bytes", (DL_FUNC) &_gyre_cpp_weight_bytes, 1},
     {"_gyre_cpp_renew_weight", (DL_FUNC) &_gyre_cpp_renew_weight, 1},
+    {"_gyre_cpp_halve_bytes", (DL_FUNC) &_gyre_cpp_halve_bytes, 1},
     {NULL, NULL, 0}
 };
 
