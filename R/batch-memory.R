@@ -46,3 +46,9 @@ memory_lengths <- function(memory, call) {
   }
   lengths
 }
+
+# The layout of the memory that follows a batch; see output_grids().
+memory_grid <- function(model, batch) {
+  old <- batch$memory$lengths %||% integer(length(batch$lengths))
+  packed_grid(cpp_memory_sizes(model, old, batch$lengths))
+}

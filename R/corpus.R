@@ -56,11 +56,3 @@ map_lines <- function(path, work, call) {
     done <- done + length(lines)
   }
 }
-
-role_id <- function(tokenizer, role, call) {
-  id <- token_id(tokenizer$special_tokens[role], tokenizer$vocab)
-  if (is.na(id)) {
-    abort_gyre("model", "The tokenizer has no {role} token.", call = call)
-  }
-  id
-}

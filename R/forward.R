@@ -94,28 +94,25 @@ forward <- function(model, input_ids, attention_mask = NULL,
 # Where tokens go in the result's arrays: each sequence's `lengths`, each
 # token's `columns`, and the padded `length`.
 output_grids <- function(model, batch, keep_memory) {
-  packed <- function(lengths) {
-    list(
-      lengths = lengths, columns = sequence(lengths, from = 0L),
-      length = max(lengths)
-    )
-  }
   own <- c(batch[c("lengths", "columns")], length = max(batch$widths))
-  past <- packed(batch$memory$lengths %||% integer(length(own$lengths)))
+  past <- packed_grid(batch$memory$lengths %||% integer(length(own$lengths)))
   rows <- seq_along(own$lengths)
   by_row <- order(c(rep.int(rows, past$lengths), rep.int(rows, own$lengths)))
   targets <- batch$targets
   list(
-    outputs = if (is.null(targets)) own else packed(targets$lengths),
+    outputs = if (is.null(targets)) own else packed_grid(targets$lengths),
     keys = list(
       lengths = past$lengths + own$lengths,
       columns = c(past$columns, past$length + own$columns)[by_row],
       length = past$length + own$length
     ),
-    memory = if (keep_memory) {
-      packed(cpp_memory_sizes(model, past$lengths, own$lengths))
-    }
+    memory = if (keep_memory) memory_grid(model, batch)
   )
+}
+
+packed_grid <- function(lengths) {
+  columns <- sequence(lengths, from = 0L)
+  list(lengths = lengths, columns = columns, length = max(lengths))
 }
 
 name_rows <- function(out, input_ids) {

@@ -23,16 +23,6 @@ example_picker <- function(count, batch_size, seed) {
   }
 }
 
-# The layout of the memory that follows a part.
-memory_grid <- function(model, part) {
-  old <- part$memory$lengths %||% integer(length(part$lengths))
-  lengths <- cpp_memory_sizes(model, old, part$lengths)
-  list(
-    lengths = lengths, columns = sequence(lengths, from = 0L),
-    length = max(lengths)
-  )
-}
-
 # Cuts examples of these sizes, in tokens, into runs of about 2,048 tokens.
 # Training holds one run's activations at a time. Returns a list of indices.
 part_runs <- function(sizes) {
