@@ -45,7 +45,7 @@ answer_question <- function(model, question, context, ..., top_k = 1,
   plan$top_k <- check_count(top_k, max = 10000)
   plan$longest <- check_count(max_answer_tokens)
   context <- check_text(context)
-  texts <- paired_inputs(question, context, c("question", "context"), call)
+  texts <- pair_texts(question, context, c("question", "context"), call)
   spans <- slab_list("Answering", texts, function(rows, progress) {
     find_answers(model, lapply(texts, `[`, rows), rows, plan, progress)
   })
@@ -105,7 +105,7 @@ answer_frame <- function(spans, texts) {
   columns <- lapply(rlang::set_names(names(none)), function(name) {
     c(none[[name]][0], unlist(lapply(spans, `[[`, name)))
   })
-  answer <- substrings(texts$second, input, columns$start, columns$end)
+  answer <- text_spans(texts$second, input, columns$start, columns$end)
   question <- texts$first[input]
   columns <- c(list(question = question, answer = answer), columns)
   named_frame(c(columns, list(input = input)), names(question))

@@ -56,7 +56,7 @@
 encode_text <- function(model, text, text_pair = NULL, special_tokens = TRUE) {
   call <- rlang::current_env()
   tokenizer <- tokenizer_of(model)
-  texts <- pair_texts(text, text_pair)
+  texts <- pair_texts(text, text_pair, c("text", "text_pair"), call)
   special_tokens <- check_flag(special_tokens)
   layout <- layout_of(tokenizer, length(texts) == 2, call)
   if (!special_tokens) {
@@ -86,19 +86,24 @@ require_encoding_memory <- function(tokens, call = caller_env()) {
 }
 
 # Returns `first` and, for pairs, `second`, of one length.
-pair_texts <- function(text, text_pair, call = caller_env()) {
-  first <- check_text(text, call = call)
-  if (is.null(text_pair)) {
+pair_texts <- function(first, second, args, call) {
+  if (NCOL(first) > 1) {
+    abort_argument(first, "a vector, not a table, of texts", args[[1]], call)
+  }
+  first <- check_text(first, args[[1]], call)
+  if (is.null(second)) {
     return(list(first = first))
   }
-  second <- check_text(text_pair, call = call)
+  second <- check_text(second, args[[2]], call)
   if (length(first) == 1 && length(second) != 1) {
     first <- rlang::rep_along(second, unname(first))
     names(first) <- names(second)
   }
   if (!length(second) %in% c(1, length(first))) {
-    abort_gyre("input", "{.arg text_pair} must have length 1 or {length(first)},
-      as {.arg text} has, not {length(second)}.", call = call)
+    abort_gyre("input", c(
+      "{.arg {args}} must have the same length, or one of them length 1.",
+      x = "Their lengths are {length(first)} and {length(second)}."
+    ), call = call)
   }
   list(first = first, second = rep_len(second, length(first)))
 }

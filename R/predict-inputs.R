@@ -3,7 +3,7 @@
 # Returns `first` and, for pairs, `second`, of one length.
 input_texts <- function(new_data, text_pair, call) {
   if (!is.data.frame(new_data)) {
-    return(paired_inputs(new_data, text_pair, c("new_data", "text_pair"), call))
+    return(pair_texts(new_data, text_pair, c("new_data", "text_pair"), call))
   }
   column <- if (ncol(new_data) == 1) names(new_data) else "text"
   if (!column %in% names(new_data)) {
@@ -22,24 +22,7 @@ input_texts <- function(new_data, text_pair, call) {
   if (is.character(attr(new_data, "row.names"))) {
     names(text) <- row.names(new_data)
   }
-  paired_inputs(text, text_pair, args, call)
-}
-
-# pair_texts() for arguments called `args`.
-paired_inputs <- function(first, second, args, call) {
-  if (NCOL(first) > 1) {
-    abort_argument(first, "a vector, not a table, of texts", args[[1]], call)
-  }
-  first <- check_text(first, args[[1]], call)
-  second <- if (!is.null(second)) check_text(second, args[[2]], call)
-  sizes <- c(length(first), length(second))
-  if (!is.null(second) && !any(sizes == 1) && sizes[[1]] != sizes[[2]]) {
-    abort_gyre("input", c(
-      "{.arg {args}} must have the same length, or one of them length 1.",
-      x = "Their lengths are {sizes[[1]]} and {sizes[[2]]}."
-    ), call = call)
-  }
-  pair_texts(first, second, call)
+  pair_texts(text, text_pair, args, call)
 }
 
 refuse_unused_inputs <- function(model, text_pair, choices, call) {

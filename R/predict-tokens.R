@@ -47,7 +47,7 @@ label_words <- function(tokens, text, tokenizer) {
 
 # Unigram's words end only at white space, so "Paris," would be one.
 part_at_punctuation <- function(tokens, text) {
-  source <- substrings(text, tokens$input, tokens$start, tokens$end)
+  source <- text_spans(text, tokens$input, tokens$start, tokens$end)
   source <- guard_start(source)
   marks <- character_classes[["punctuation"]]
   alone <- sprintf("[%s%s]", marks, character_classes[["ideograph"]])
@@ -81,7 +81,7 @@ group_entities <- function(words, text) {
     start = words$start[opens], end = words$end[closes_run(opens)],
     score = c(rowsum(words$probability, group)) / tabulate(group, sum(opens))
   ), kind[opens] != "O")
-  source <- substrings(text, found$input, found$start, found$end)
+  source <- text_spans(text, found$input, found$start, found$end)
   append(found, list(text = source), after = 2)
 }
 
@@ -96,14 +96,6 @@ differs_from_last <- function(x) {
 # From the flags of the runs' first elements to those of their last.
 closes_run <- function(opens) {
   c(opens, TRUE)[-1]
-}
-
-# substring(text[input], start, end) for a sorted `input`, without walking a
-# long text from its start for each.
-substrings <- function(text, input, start, end) {
-  cut <- cut_by_text(tabulate(input, length(text)), FALSE, NULL)
-  pieces <- stringi::stri_sub_all(guard_start(text), cut(start), cut(end))
-  as.character(unlist(pieces))
 }
 
 frames_by_input <- function(columns, input, count) {

@@ -32,9 +32,7 @@ def sentence_lengths(r: R) -> list[int]:
     """The words and marks in a novel's first sentences, and two special tokens."""
     r.run("novel <- paste(janeaustenr::persuasion[-(1:14)], collapse = ' ')")
     r.run("sentences <- stringi::stri_split_boundaries(novel, type = 'sentence')[[1]]")
-    counts = r.get(
-        f"stringi::stri_count_regex(sentences[1:{SENTENCES}], r'(\\w+|[^\\w\\s])')"
-    )
+    counts = r.get(f"stringi::stri_count_regex(sentences[1:{SENTENCES}], r'(\\w+|[^\\w\\s])')")
     return [count + 2 for count in counts]
 
 
@@ -66,9 +64,7 @@ def compare(title: str, folder: Path, flops: Flops, r: R, ceiling: Ceiling) -> N
 
 
 def roformer(r: R, ceiling: Ceiling) -> None:
-    folder = saved(
-        "roformer", lambda: transformers.RoFormerModel(transformers.RoFormerConfig())
-    )
+    folder = saved("roformer", lambda: transformers.RoFormerModel(transformers.RoFormerConfig()))
     compare("Base RoFormer, float32", folder, roformer_flops, r, ceiling)
 
 

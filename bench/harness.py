@@ -110,10 +110,7 @@ class Table:
         best = min(value for name, value in seconds.items() if name != "gyre")
         cells = {
             "work": work,
-            **{
-                name: f"{1e3 * value:,.{int(value < 0.1)}f}"
-                for name, value in seconds.items()
-            },
+            **{name: f"{1e3 * value:,.{int(value < 0.1)}f}" for name, value in seconds.items()},
             "speed-up": f"{best / seconds['gyre']:.2f}",
             **{name.replace("_", " "): note for name, note in notes.items()},
         }

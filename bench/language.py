@@ -13,7 +13,7 @@ from harness import Ceiling, R, Table, quote, race, require_close, timer
 from peers import saved
 
 BERT = "google-bert/bert-base-uncased"
-WORDS = "the old river town had a small market where people sold bread and fish".split()
+WORDS = ["the", "old", "river", "town", "had", "a", "small", "market", "where", "people", "sold", "bread", "and", "fish"]
 CONTEXT = " ".join(WORDS * 9)
 MASK, STEPS = 103, 12
 BANNED = [0, 100, 101, MASK]

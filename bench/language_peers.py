@@ -68,9 +68,7 @@ def permuted(model: Any, rows: Rows, context: list[int]) -> list[float]:
     """XLNet from left to right, a pass for each token."""
     memory = memory_of(model, context)
     starts = [row[: i + 1] for row in rows for i in range(len(row))]
-    return in_batches(
-        starts, lambda ids, _: logprob(predict_at(model, ids, memory), ids[:, -1])
-    )
+    return in_batches(starts, lambda ids, _: logprob(predict_at(model, ids, memory), ids[:, -1]))
 
 
 def candidates(pipeline: Any, texts: list[str]) -> list[dict[str, Any]]:

@@ -20,9 +20,7 @@ class LastState(torch.nn.Module):
         self.model = transformers.AutoModel.from_pretrained(folder)
 
     def forward(self, input_ids: Any, attention_mask: Any) -> Any:
-        return self.model(
-            input_ids=input_ids, attention_mask=attention_mask
-        ).last_hidden_state
+        return self.model(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
 
 
 def saved(name: str, build: Callable[[], Any]) -> Path:
@@ -74,9 +72,7 @@ def onnx_runtime(path: Path) -> Peer:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = THREADS
     session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
-    return lambda ids, mask: session.run(
-        None, {"input_ids": ids, "attention_mask": mask}
-    )[0]
+    return lambda ids, mask: session.run(None, {"input_ids": ids, "attention_mask": mask})[0]
 
 
 def open_vino(path: Path) -> Peer:

@@ -4,11 +4,12 @@ import argparse
 import warnings
 
 import forward
-import text
 import language
 import torch
 import transformers
 from harness import THREADS, R, measure_ceiling
+
+import text
 
 SUITES = {
     "roformer": forward.roformer,

@@ -22,9 +22,7 @@ Peer = Callable[[list[str]], Any]
 
 def sentences(r: R) -> list[str]:
     r.run("novel <- paste(janeaustenr::prideprejudice, collapse = ' ')")
-    r.run(
-        "novel <- trimws(stringi::stri_split_boundaries(novel, type = 'sentence')[[1]])"
-    )
+    r.run("novel <- trimws(stringi::stri_split_boundaries(novel, type = 'sentence')[[1]])")
     found: list[str] = r.get("novel[nchar(novel) %in% 40:400]")
     return found
 
@@ -42,18 +40,12 @@ def by_length(peer: Peer) -> Peer:
 
 def ranker() -> Peer:
     model = CrossEncoder(RANKER, device="cpu", activation_fn=torch.nn.Identity())
-    return lambda texts: model.predict(
-        [(QUESTION, text) for text in texts], batch_size=BATCH
-    )
+    return lambda texts: model.predict([(QUESTION, text) for text in texts], batch_size=BATCH)
 
 
 def tagger() -> Peer:
-    tag = transformers.pipeline(
-        "token-classification", TAGGER, aggregation_strategy="first"
-    )
-    return lambda texts: [
-        [x["score"] for x in found] for found in tag(texts, batch_size=BATCH)
-    ]
+    tag = transformers.pipeline("token-classification", TAGGER, aggregation_strategy="first")
+    return lambda texts: [[x["score"] for x in found] for found in tag(texts, batch_size=BATCH)]
 
 
 def reader(folder: str) -> Peer:
@@ -62,12 +54,8 @@ def reader(folder: str) -> Peer:
     model = transformers.AutoModelForQuestionAnswering.from_pretrained(folder).eval()
 
     def batch(texts: list[str]) -> Any:
-        inputs = tokenizer(
-            [QUESTION] * len(texts), texts, padding=True, return_tensors="pt"
-        )
-        outside = (inputs.token_type_ids == 0) | (
-            inputs.input_ids == tokenizer.sep_token_id
-        )
+        inputs = tokenizer([QUESTION] * len(texts), texts, padding=True, return_tensors="pt")
+        outside = (inputs.token_type_ids == 0) | (inputs.input_ids == tokenizer.sep_token_id)
         with torch.inference_mode():
             logits = model(**inputs).to_tuple()
         start, end = (x.masked_fill(outside, -torch.inf).softmax(1) for x in logits)
@@ -75,9 +63,7 @@ def reader(folder: str) -> Peer:
         return spans.amax((1, 2)).tolist()
 
     return lambda texts: [
-        score
-        for i in range(0, len(texts), BATCH)
-        for score in batch(texts[i : i + BATCH])
+        score for i in range(0, len(texts), BATCH) for score in batch(texts[i : i + BATCH])
     ]
 
 
@@ -90,9 +76,7 @@ def reader_folder() -> str:
 
 def text(r: R, _: Ceiling) -> None:
     novel, folder = sentences(r), reader_folder()
-    embedder = partial(
-        SentenceTransformer(EMBEDDER, device="cpu").encode, batch_size=BATCH
-    )
+    embedder = partial(SentenceTransformer(EMBEDDER, device="cpu").encode, batch_size=BATCH)
     r.put("question", QUESTION)
     scores = "unlist(lapply(predict(model, texts)$.pred_entities, `[[`, 'score'))"
     jobs: list[tuple[str, str, str, Peer, int]] = [

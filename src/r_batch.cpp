@@ -90,7 +90,9 @@ void Run::read_memory(const Rcpp::List& memory) {
 
 void Run::read_preamble(const std::vector<int>& ids) {
   Batch preamble;
-  for (int i = 0; i < static_cast<int>(ids.size()); ++i) preamble.input.add({ids[i], 0, i, i});
+  for (int i = 0; i < static_cast<int>(ids.size()); ++i) {
+    preamble.input.add({ids[i], 0, i, i, model.config().ordered ? i : 0});
+  }
   preamble.input.close();
   preamble.picked.emplace().close();  // only the layers' inputs are needed
   Config whole = model.config();

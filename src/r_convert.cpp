@@ -47,6 +47,7 @@ void read_xlnet(const Rcpp::List& fields, Config& config) {
   }
   config.inner_dropout = config.dropout = fields["dropout"];
   config.head_dropout = fields["summary_last_dropout"];
+  config.ordered = Rcpp::as<std::string>(fields["context_attention"]) == "ordered";
   config.clamp_length = fields["clamp_len"];
   config.memory_length = size_or_zero(fields["mem_len"]);
   config.reuse_length = size_or_zero(fields["reuse_len"]);

@@ -30,15 +30,11 @@ def check(folder: Path) -> bool:
     config = transformers.AutoConfig.from_pretrained(folder)
     kind = getattr(transformers, config.architectures[0])
     model, loading = kind.from_pretrained(folder, output_loading_info=True)
-    theirs = output_of(
-        model.eval(), torch.tensor(ours["ids"]), torch.tensor(ours["types"])
-    )
+    theirs = output_of(model.eval(), torch.tensor(ours["ids"]), torch.tensor(ours["types"]))
     gap = (theirs - torch.tensor(ours["output"])).abs().max()
     faults = [f"lacks {name}" for name in loading["missing_keys"]]
     # transformers' RoFormer has no pooler.
-    faults += [
-        f"ignores {name}" for name in loading["unexpected_keys"] if "pooler" not in name
-    ]
+    faults += [f"ignores {name}" for name in loading["unexpected_keys"] if "pooler" not in name]
     if config.id2label != dict(enumerate(ours["labels"])):
         faults.append(f"has the labels {config.id2label}")
     if not gap < 1e-4:
@@ -50,9 +46,7 @@ def check(folder: Path) -> bool:
 def main() -> None:
     transformers.logging.disable_progress_bar()
     with tempfile.TemporaryDirectory() as root, torch.no_grad():
-        subprocess.run(
-            ["Rscript", Path(__file__).parent / "write-models.R", root], check=True
-        )
+        subprocess.run(["Rscript", Path(__file__).parent / "write-models.R", root], check=True)
         passed = [check(folder) for folder in sorted(Path(root).iterdir())]
     sys.exit(0 if passed and all(passed) else 1)
 

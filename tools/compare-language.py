@@ -13,8 +13,8 @@ import torch
 import transformers
 
 sys.path.append("bench")
-import language_peers as peers  # noqa: E402
-from harness import R, quote, require_close  # noqa: E402
+import language_peers as peers
+from harness import R, quote, require_close
 
 
 def main() -> None:

@@ -35,8 +35,7 @@ COLUMNS = ["input_ids", "start", "end", "word"]
 CHARACTERS = [chr(code) for code in range(1, 0x110000) if not 0xD800 <= code < 0xE000]
 SPECIALS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
 XLNET_SPECIALS = [
-    f"<{name}>"
-    for name in ["unk", "s", "/s", "cls", "sep", "pad", "mask", "eod", "eop"]
+    f"<{name}>" for name in ["unk", "s", "/s", "cls", "sep", "pad", "mask", "eod", "eop"]
 ]
 MARK = "\u2581"
 WHITE_SPACE = {c for c in CHARACTERS if c.isspace()} - set("\x1c\x1d\x1e\x1f")
@@ -55,17 +54,13 @@ def messages(path: Path) -> list[str]:
             catalogue: Any = gettext.GNUTranslations(file)
         except (OSError, ValueError, LookupError):
             return []
-    return [
-        text for key, text in catalogue._catalog.items() if key and "\0" not in text
-    ]
+    return [text for key, text in catalogue._catalog.items() if key and "\0" not in text]
 
 
 def translations(count: int) -> list[str]:
     roots = [Path("/usr/share/locale"), Path(from_r("R.home()")[0])]
     paths = sorted(path for root in roots for path in root.rglob("*.mo"))
-    found = sorted(
-        {text for path in paths for text in messages(path) if not text.isascii()}
-    )
+    found = sorted({text for path in paths for text in messages(path) if not text.isascii()})
     return random.Random(1).sample(found, count)
 
 
@@ -175,9 +170,7 @@ def unigram_builders(folders: dict[str, Path], out: Path) -> dict[str, Any]:
         "XLNetConverter on T5's pieces": lambda: variant(
             folders[T5], out / "converted", converted, metaspace()
         ),
-        "charsmap on every character": lambda: variant(
-            every, out / "map", [precompiled]
-        ),
+        "charsmap on every character": lambda: variant(every, out / "map", [precompiled]),
         "NFKC on every character": lambda: variant(every, out / "nfkc", [n.NFKC()]),
         "NFC on every character": lambda: variant(every, out / "nfc", [n.NFC()]),
         "unsplit on T5's pieces": lambda: variant(
@@ -236,9 +229,7 @@ def reference_row(line: str, encoding: Any, unigram: bool) -> Row:
         pairs = zip(encoding.tokens, spans, strict=True)
         spans = [own_characters(line, token, *span) for token, span in pairs]
     words = [0 if word is None else word + 1 for word in encoding.word_ids]
-    starts = [
-        start + 1 if word else 0 for (start, _), word in zip(spans, words, strict=True)
-    ]
+    starts = [start + 1 if word else 0 for (start, _), word in zip(spans, words, strict=True)]
     return [encoding.ids, starts, [end for _, end in spans], words]
 
 
@@ -290,9 +281,7 @@ def count_written_differences(folder: Path, lines: list[str], written: Path) -> 
 
 def compare(folders: dict[str, Path], real: list[str], out: Path) -> int:
     newer = newer_capitals()
-    print(
-        f"Left out: {len(newer)} capital letters that are newer than stringi's Unicode."
-    )
+    print(f"Left out: {len(newer)} capital letters that are newer than stringi's Unicode.")
     made = sweep([c for c in CHARACTERS if c not in newer]) + mixtures(10_000)
     lines = [*real, *made, " ".join(real[::10])]
     print(f"{len(real)} real lines, {len(made)} made-up lines and one long text:")
@@ -315,18 +304,14 @@ def best_seconds(tokenizer: Any, lines: list[str]) -> float:
     return min(times)
 
 
-def time_both(
-    folders: dict[str, Path], corpora: dict[str, list[str]], out: Path
-) -> None:
+def time_both(folders: dict[str, Path], corpora: dict[str, list[str]], out: Path) -> None:
     for name, folder in folders.items():
         for corpus, lines in corpora.items():
             ours, theirs = (
                 run_gyre(folder, lines, out),
                 best_seconds(backend(folder), lines),
             )
-            print(
-                f"{name}, {corpus}: {ours:.3f} s against {theirs:.3f} s, {theirs / ours:.1f}x"
-            )
+            print(f"{name}, {corpus}: {ours:.3f} s against {theirs:.3f} s, {theirs / ours:.1f}x")
 
 
 def chosen_folders(pattern: str, out: Path) -> dict[str, Path]:
@@ -342,12 +327,8 @@ def chosen_folders(pattern: str, out: Path) -> dict[str, Path]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--speed", action="store_true", help="time both on two threads instead"
-    )
-    parser.add_argument(
-        "--only", default="", help="a pattern for the tokenizers' names"
-    )
+    parser.add_argument("--speed", action="store_true", help="time both on two threads instead")
+    parser.add_argument("--only", default="", help="a pattern for the tokenizers' names")
     arguments = parser.parse_args()
     os.environ |= {"RAYON_NUM_THREADS": "2", "TOKENIZERS_PARALLELISM": "true"}
     austen = from_r("Filter(nzchar, janeaustenr::emma)")

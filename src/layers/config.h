@@ -24,6 +24,7 @@ struct Config {
   bool rotary_value = false;
 
   // XLNet. Zero means no limit.
+  bool ordered = false;  // whether it reads context left to right
   int clamp_length = 0;
   size_t memory_length = 0, reuse_length = 0;
 

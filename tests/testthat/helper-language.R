@@ -39,7 +39,9 @@ xlnet_shares <- function(model, ids, target, seen, context = NULL) {
     mask[seen, seen] <- outer(seq_along(seen), seq_along(seen), ">")
   }
   memory <- if (length(context)) {
-    forward(model, context, keep_memory = TRUE)$memory
+    ordered <- model$config$context_attention == "ordered"
+    order <- if (ordered) seq_along(context) - 1
+    forward(model, context, order = order, keep_memory = TRUE)$memory
   }
   out <- forward(
     model, ids,

@@ -21,12 +21,15 @@ test_that("a saved model runs in an R that has not loaded gyre", {
   expect_identical(result, embed_text(model, "the wheel turns"))
 })
 
+# In an R of its own, as callr and parallel cannot share a process's signals.
 test_that("a forked child gives its parent's result", {
   skip_on_os("windows")
   model <- tiny()
-  want <- forward(model, 0:299 %% 50)
-  got <- parallel::mclapply(1:2, \(i) forward(model, 0:299 %% 50), mc.cores = 2)
-  expect_identical(got, list(want, want))
+  got <- callr::r(args = list(model), function(model) {
+    run <- function(i) gyre::forward(model, 0:299 %% 50)
+    c(list(run()), parallel::mclapply(1:2, run, mc.cores = 2))
+  })
+  expect_identical(got, rep(list(forward(model, 0:299 %% 50)), 3))
 })
 
 test_that("weights read as the checkpoint's arrays", {
