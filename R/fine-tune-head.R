@@ -1,0 +1,74 @@
+# The head that fine-tuning starts from, and the one that it hands back.
+
+with_tuning_head <- function(model, data, seed, call) {
+  head <- switch(data$task,
+    token = "token_classification",
+    choice = "multiple_choice",
+    answer = "question_answering",
+    "sequence_classification"
+  )
+  kept <- if (model$head == head) reusable_head(model, data)
+  fields <- list(
+    num_labels = if (!is.null(data$labels)) length(data$labels),
+    id2label = data$labels,
+    problem_type = if (head == "sequence_classification") data$task
+  )
+  if (model$family == "xlnet") {
+    # transformers would read half of every batch backwards.
+    fields$bi_data <- FALSE
+  } else if (is.null(kept)) {
+    # A causal model's first token, which these heads read, sees no text.
+    fields$is_decoder <- FALSE
+  }
+  with_head(kept %||% model, head, fields, seed, call, keep = !is.null(kept))
+}
+
+# The model with its outputs in the order and the units of training, or NULL if
+# its head predicts something else.
+reusable_head <- function(model, data) {
+  if (is.null(data$labels)) {
+    return(model)
+  }
+  same <- setequal(labels_of(model), data$labels)
+  if (!same || prediction_task(model) != data$task) {
+    return(NULL)
+  }
+  layer <- output_layer(model)[match(data$labels, labels_of(model)), ]
+  layer <- matrix(layer, length(data$labels))
+  if (data$task == "regression") {
+    layer[, 1] <- layer[, 1] - data$centre
+    layer <- layer / data$scale
+    # Small steps would never bring back a head that is this far out.
+    if (any(abs(layer[, 1]) > 3 | rowSums(layer^2) > 100)) {
+      return(NULL)
+    }
+  }
+  set_output_layer(model, layer)
+}
+
+in_original_units <- function(model, data, call) {
+  if (data$task != "regression") {
+    return(model)
+  }
+  layer <- output_layer(model) * data$scale
+  layer[, 1] <- layer[, 1] + data$centre
+  check_model(set_output_layer(model, layer), call)
+}
+
+output_tensors <- function(model) {
+  layers <- c("classifier", "classifier.out_proj", "logits_proj")
+  names <- paste0(rep(layers, each = 2), c(".bias", ".weight"))
+  intersect(names, names(model$weights))
+}
+
+# A row for each output: its bias, and then its weights.
+output_layer <- function(model) {
+  tensors <- model$weights[output_tensors(model)]
+  matrix(c(tensors[[1]], tensors[[2]]), length(tensors[[1]]))
+}
+
+set_output_layer <- function(model, layer) {
+  tensors <- list(layer[, 1], layer[, -1, drop = FALSE])
+  model$weights[output_tensors(model)] <- tensors
+  model
+}

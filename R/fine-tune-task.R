@@ -1,0 +1,123 @@
+# From examples (R/fine-tune-examples.R) to the batches of fine-tuning. See
+# R/train-loop.R for tasks.
+
+tuning_task <- function(data, settings, seed) {
+  held_out <- validation_examples(data, settings$validation, seed)
+  training <- which(!held_out)
+  data$weights <- loss_weights(settings$class_weights, data, training)
+  pick <- example_picker(length(training), settings$batch_size, seed)
+  list(
+    steps_per_epoch = ceiling(length(training) / settings$batch_size),
+    parts = \(step) tuning_parts(data, training[pick(step)]),
+    validation = if (any(held_out)) tuning_parts(data, which(held_out))
+  )
+}
+
+# Flags for the examples. Texts are shuffled within their classes and taken at
+# even steps, but never the last one of a class.
+validation_examples <- function(data, share, seed) {
+  inputs <- unique(data$examples$input)
+  stratified <- data$task == "single_label_classification"
+  class <- if (stratified) data$class[inputs] else integer(length(inputs))
+  shuffled <- order(class, uniforms(length(inputs), seed, "split"))
+  class <- class[shuffled]
+  taken <- diff(floor(seq(0, length(inputs)) * share + 0.5)) > 0
+  taken <- taken & (class %in% class[!taken] | duplicated(class))
+  data$examples$input %in% inputs[shuffled[taken]]
+}
+
+tuning_parts <- function(data, chosen) {
+  sizes <- data$windows$lengths[example_windows(data$examples, chosen)]
+  ends <- cumsum(as.double(sizes))[cumsum(data$examples$counts[chosen])]
+  lapply(part_runs(diff(c(0, ends))), \(run) tuning_part(data, chosen[run]))
+}
+
+example_windows <- function(examples, chosen) {
+  examples$members[sequence(examples$counts[chosen], examples$first[chosen])]
+}
+
+window_places <- function(windows, chosen) {
+  sequence(windows$lengths[chosen], windows$first[chosen])
+}
+
+tuning_part <- function(data, chosen) {
+  windows <- data$windows
+  own <- example_windows(data$examples, chosen)
+  at <- window_places(windows, own)
+  part <- list(
+    ids = windows$ids[at], type_ids = as.integer(windows$type_ids[at]),
+    lengths = windows$lengths[own],
+    positions = sequence(windows$lengths[own], from = 0L)
+  )
+  marks <- windows$marks[at]
+  if (length(marks) > 0) {
+    part$picked <- flagged_tokens(marks > 0, part$lengths)
+  }
+  objective <- tuning_objective(data, chosen, marks[marks > 0], part$picked)
+  part$objective <- c(objective, list(weights = data$weights))
+  part$count <- length(objective$labels) + length(objective$truth)
+  part
+}
+
+tuning_objective <- function(data, chosen, marks, picked) {
+  input <- data$examples$input[chosen]
+  counts <- data$examples$counts[chosen]
+  truth <- data$truth[, input, drop = FALSE]
+  labels <- data$class[input] - 1L
+  switch(data$task,
+    single_label_classification = list(loss = "classes", labels = labels),
+    multi_label_classification = list(loss = "binary", truth = truth),
+    regression = list(loss = "squared", truth = truth),
+    choice = list(loss = "across", labels = labels, runs = counts),
+    token = list(loss = "classes", labels = marks - 1L),
+    answer = answer_objective(marks, cumsum(picked$lengths)[cumsum(counts)])
+  )
+}
+
+# Each example's tokens stop at one of `ends`, and have one start and one end.
+answer_objective <- function(marks, ends) {
+  runs <- diff(c(0L, ends))
+  place <- function(name) {
+    which(bitwAnd(marks, answer_marks[[name]]) > 0) - first_of_each(runs)
+  }
+  labels <- c(rbind(place("start"), place("end")))
+  list(loss = "across", labels = labels, runs = runs)
+}
+
+# Returns NULL, "balanced", or a weight for each label.
+check_class_weights <- function(weights, data, call) {
+  if (data$task %in% c("regression", "choice", "answer")) {
+    refuse_argument(weights, "without classes", call, "class_weights")
+  }
+  if (is.null(weights) || identical(weights, "balanced")) {
+    return(weights)
+  }
+  if (!is.numeric(weights) || !all(is.finite(weights) & weights > 0)) {
+    wanted <- "\"balanced\" or named positive numbers"
+    abort_argument(weights, wanted, "class_weights", call)
+  }
+  names <- check_text(rlang::names2(c(weights)), "names(class_weights)", call)
+  weights <- rlang::set_names(as.double(weights), names)
+  check_names(weights, data$labels, "class weight", call)
+  replace(rep(1, length(data$labels)), match(names, data$labels), weights)
+}
+
+# Classes' weights average 1 over the training data, so that they leave the
+# loss's scale alone.
+loss_weights <- function(weights, data, training) {
+  if (is.null(weights)) {
+    return(NULL)
+  }
+  balanced <- is.character(weights)
+  input <- data$examples$input[training]
+  if (data$task == "multi_label_classification") {
+    yes <- rowSums(data$truth[, input, drop = FALSE])
+    odds <- pmax(length(input) - yes, 1) / pmax(yes, 1)
+    return(if (balanced) odds else weights)
+  }
+  own <- example_windows(data$examples, training)
+  seen <- data$windows$marks[window_places(data$windows, own)]
+  counts <- tabulate(seen %||% data$class[input], length(data$labels))
+  weights <- if (balanced) 1 / pmax(counts, 1) else weights / max(weights)
+  weights / stats::weighted.mean(weights, counts)
+}

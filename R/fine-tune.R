@@ -1,0 +1,128 @@
+#' Fine-tune a model on labelled text
+#'
+#' Trains a model, with the [head][gyre_heads] that the labels call for, for use
+#' with [predict()][predict.gyre_model] or [answer_question()].
+#'
+#' | to learn | `labels` |
+#' | --- | --- |
+#' | one class | a factor, or a character or logical vector |
+#' | many labels | a logical matrix or data frame, with a column for each |
+#' | numbers | a numeric vector, matrix or data frame |
+#' | entities | a list with a data frame for each text: `start`, `end` and
+#'   `entity`, as `predict()` gives them |
+#' | a tag for each word | a list of tags, where `text` is a list of words |
+#' | answers | a data frame of `start` and `end`, or of `answer`, where `text`
+#'   is the question and `text_pair` the context |
+#' | a choice | the number or text of the right one of `choices` |
+#'
+#' Factor levels keep their order, without the unused ones. Entities become
+#' `B-`, `I-` and `O` tags. Words are joined by spaces. An `answer` with no
+#' `start` is its first match in the context, as whole words if there is one.
+#'
+#' Numbers are standardised for training, so the history's loss is a share of
+#' their variance. The model that is returned predicts in the original units.
+#'
+#' The model's own head is kept if its task and its labels are the same, and
+#' for numbers if it predicts on a like scale. A sentence-transformers model
+#' loses its pooling steps and prompts, and keeps its length and lower-casing.
+#'
+#' # Long text
+#'
+#' Texts are cut into the windows that `predict()` would make, and `max_length`
+#' becomes the new model's default. Each window is an example with its text's
+#' label. An answer is learned against the whole of its context.
+#'
+#' @inheritSection train_control Long runs
+#' @inheritParams pretrain
+#' @inheritParams predict.gyre_model
+#' @param text A character vector or a factor; or a list of vectors of words.
+#' @param labels What to predict for each text; see the table.
+#' @param head Settles what `labels` leaves open. `"sequence_classification"`
+#'   takes numbers as classes, or a table of 0 and 1 as many labels, and
+#'   `"question_answering"` takes a character vector as answers. The others are
+#'   `"regression"`, `"token_classification"` and `"multiple_choice"`.
+#' @param class_weights How much each class or tag counts: `"balanced"`, or
+#'   named positive numbers, with 1 for any left out. With many labels, it is
+#'   how much a `TRUE` counts against a `FALSE`.
+#' @param epochs Passes over the data. By default 2, or enough for 100 steps.
+#' @param batch_size Examples in a batch.
+#' @param validation The share of the texts, drawn evenly from each class, to
+#'   keep out of training and measure the loss on. By default that is done after
+#'   each epoch or 25 steps, whichever is longer, and at least about 4 times.
+#' @param patience Training stops after this many validations without a new
+#'   lowest loss, and the weights of the lowest are returned. With `NULL`, or no
+#'   validation data, it runs to the end and returns the last weights.
+#' @returns A new [model][gyre_model], with its [history][gyre_history].
+#' @examples
+#' text <- paste("the", c("film", "book", "play", "meal"), "was")
+#' text <- rep(c(paste(text, "good"), paste(text, "bad")), 5)
+#' mood <- ifelse(endsWith(text, "good"), "glad", "sad")
+#'
+#' # Random weights. For real work, start from a pretrained model, such as
+#' # read_model("sentence-transformers/all-MiniLM-L6-v2").
+#' set.seed(1)
+#' model <- roformer(
+#'   tokenizer = train_tokenizer(text, 60), hidden_size = 32,
+#'   num_attention_heads = 2, intermediate_size = 64, num_hidden_layers = 1
+#' )
+#' judge <- fine_tune(model, text, mood)
+#' predict(judge, c("the book was good", "the meal was bad"), "prob")
+#' @export
+fine_tune <- function(model, text, labels, ..., text_pair = NULL,
+                      choices = NULL, head = NULL, class_weights = NULL,
+                      epochs = NULL, batch_size = 16, learning_rate = NULL,
+                      validation = 0.1, patience = 3,
+                      long = c("window", "truncate", "error"),
+                      max_length = NULL, checkpoint = NULL,
+                      control = train_control()) {
+  call <- rlang::current_env()
+  check_dots_unused(...)
+  model <- for_tuning(check_model(model), max_length, call)
+  settings <- train_settings(
+    model, control, epochs %||% 2, batch_size, learning_rate, validation,
+    patience, call
+  )
+  settings$least_steps <- if (is.null(epochs)) 100 else 0
+  data <- labelled_data(
+    if (!missing(text)) text, if (!missing(labels)) labels,
+    text_pair, choices, head, call
+  )
+  settings$class_weights <- check_class_weights(class_weights, data, call)
+  data <- tuning_examples(model, data, window_plan(model, long, NULL, call))
+  run <- open_run(checkpoint, model, data, settings, call)
+  task <- tuning_task(data, settings, run$seed)
+  model <- with_tuning_head(model, data, run$seed, call)
+  model <- train_model(model, task, run, fit_steps(settings, task), call)
+  in_original_units(model, data, call)
+}
+
+# The tokenizer takes over all that decides how text is read, so that predict()
+# and transformers read it as training did.
+for_tuning <- function(model, max_length, call) {
+  tokenizer <- prepare_tokenizer(tokenizer_of(model, call), call)$tokenizer
+  check_tokenizer_fits(tokenizer, model$config, "model", call)
+  if (isTRUE(model$sentence$lowercase)) {
+    tokenizer$normalizer <- lower_casing(tokenizer$normalizer)
+  }
+  tokenizer$max_length <- input_limit(model, max_length, call)
+  model$tokenizer <- prepare_tokenizer(tokenizer, call)$tokenizer
+  model["sentence"] <- list(NULL)
+  model
+}
+
+lower_casing <- function(normalizer) {
+  if (identical(normalizer$type, "BertNormalizer")) {
+    return(replace(normalizer, "lowercase", TRUE))
+  }
+  steps <- c(list(list(type = "Lowercase")), stage_steps(normalizer))
+  list(type = "Sequence", normalizers = steps)
+}
+
+# A small data set's epoch is too few steps to learn in, or to judge progress by.
+fit_steps <- function(settings, task) {
+  epoch <- task$steps_per_epoch
+  settings$epochs <- max(settings$epochs, ceiling(settings$least_steps / epoch))
+  settings$validate_every <- settings$validate_every %||%
+    min(max(epoch, 25), ceiling(settings$epochs * epoch / 4))
+  settings
+}
