@@ -3,10 +3,8 @@
 #             `first` token and `input` for each window
 #   examples  for each, its `input` and the `counts` of its windows, which are
 #             listed end to end in `members`
-# A token's mark is 0 if the loss does not read it. Otherwise it is the number of
-# its label or, for answers, the sum of its `answer_marks`.
-
-answer_marks <- c(context = 1L, start = 2L, end = 4L)
+# A token's mark is 0 if the loss does not read it. Otherwise it is the number
+# of its label or, for answers, the sum of its `answer_marks`.
 
 tuning_examples <- function(model, data, plan) {
   if (data$task %in% c("token", "answer")) plan$overlap <- "both"
@@ -83,52 +81,7 @@ mark_tokens <- function(cut, rows, data, call) {
   replace(integer(length(cut$core)), read, as.integer(marks))
 }
 
-# `whole` has all the questions' and contexts' tokens, even truncated ones.
-mark_answers <- function(span, tokens, spans, whole, call) {
-  count <- length(spans$input)
-  whole$input <- rep.int(c(integer(count), spans$input), whole$lengths)
-  needed <- tabulate(span_of_tokens(whole, spans), count)
-  bad <- match(TRUE, needed == 0 | tabulate(span, count) < needed)
-  if (!is.na(bad)) {
-    abort_gyre("input", c(
-      "Answer {spans$input[[bad]]} is not within the tokens of its context.",
-      i = if (needed[[bad]] > 0) "Use {.code long = \"window\"} to cover it."
-    ), call = call)
-  }
-  starts <- !is.na(span) & !duplicated(span)
-  ends <- !is.na(span) & !duplicated(span, fromLast = TRUE)
-  cbind(1, starts, ends) %*% answer_marks
-}
-
 # How many of each window's tokens are `flagged`.
 marked_tokens <- function(windows, flagged) {
   flagged_tokens(flagged, windows$lengths)$lengths
-}
-
-# An example has one window of each candidate, and they advance side by side.
-choice_examples <- function(windows, candidates) {
-  own <- tabulate(windows$row)
-  input <- rep.int(seq_along(candidates), candidates)
-  most <- stats::ave(own, input, FUN = max)
-  all <- list(text = windows$row, window = seq_along(windows$row))
-  stretched <- stretch_windows(all, most)
-  before <- first_of_each(most[!duplicated(input)]) - 1L
-  split(stretched$window, before[input[stretched$text]] + sequence(most))
-}
-
-# An answer competes with its whole context. So that memory is bounded, a very
-# long context makes several examples, each with the answer's own windows.
-answer_examples <- function(windows, plan) {
-  read <- which(marked_tokens(windows, windows$marks > 0) > 0)
-  has_answer <- marked_tokens(windows, windows$marks > 1) > 0
-  most <- max(2048 %/% plan$limit, 1)
-  examples <- lapply(split(read, windows$input[read]), function(own) {
-    others <- own[!has_answer[own]]
-    if (length(others) <= most) {
-      return(list(own))
-    }
-    groups <- split(others, (seq_along(others) - 1) %/% most)
-    lapply(groups, c, own[has_answer[own]])
-  })
-  unlist(examples, recursive = FALSE, use.names = FALSE)
 }

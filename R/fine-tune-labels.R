@@ -125,6 +125,11 @@ label_table <- function(labels, call) {
   if (is.data.frame(labels)) labels <- as.matrix(labels)
   refuse_missing(labels, "labels", call)
   truth <- t(matrix(as.double(labels), NROW(labels)))
+  list(labels = column_labels(labels, call), truth = truth)
+}
+
+# Unnamed columns are named as a model's unnamed outputs are.
+column_labels <- function(labels, call) {
   names <- if (is.matrix(labels)) colnames(labels)
   if (anyNA(names) || anyDuplicated(names) || !all(nzchar(names))) {
     abort_gyre(
@@ -132,8 +137,8 @@ label_table <- function(labels, call) {
       call = call
     )
   }
-  names <- names %||% labels_of(list(config = list(num_labels = nrow(truth))))
-  list(labels = check_text(names, "colnames(labels)", call), truth = truth)
+  names <- names %||% labels_of(list(config = list(num_labels = NCOL(labels))))
+  check_text(names, "colnames(labels)", call)
 }
 
 number_labels <- function(labels, call) {
@@ -144,7 +149,7 @@ number_labels <- function(labels, call) {
   bad <- match(FALSE, scale > pmax(abs(centre) * 1e-6, 1e-30) & scale < 1e30)
   if (!is.na(bad)) {
     abort_gyre("input", c(
-      "{.arg labels} must vary, within the 7 digits that a model computes with.",
+      "{.arg labels} must vary, within the 7 digits that a model keeps.",
       x = "Column {bad} has mean {format(centre[[bad]])} and standard deviation
            {format(scale[[bad]])}.",
       i = if (scale[[bad]] > 0) "Centre it, or change its units."
@@ -152,39 +157,4 @@ number_labels <- function(labels, call) {
   }
   table$truth <- (table$truth - centre) / scale
   c(table, list(task = "regression", centre = centre, scale = scale))
-}
-
-choice_labels <- function(labels, choices, call) {
-  if (!is.atomic(labels) || is.logical(labels) || length(dim(labels)) > 1) {
-    abort_argument(labels, "the right choices' numbers or text", "labels", call)
-  }
-  refuse_missing(labels, "labels", call)
-  found <- check_choices(choices, length(labels), call)
-  input <- rep.int(seq_along(labels), found$counts)
-  bad <- c(input[is.na(found$text)], if (all(found$counts == 1)) 1)
-  if (length(bad) > 0) {
-    abort_gyre("input", "{.arg choices} must give input {bad[[1]]} two or more
-      candidates, none of them NA.", call = call)
-  }
-  class <- right_choices(labels, found, input, call)
-  list(task = "choice", choices = found, class = class)
-}
-
-right_choices <- function(labels, choices, input, call) {
-  number <- sequence(choices$counts)
-  first_where <- \(same) number[same][match(seq_along(labels), input[same])]
-  class <- if (is.numeric(labels)) {
-    first_where(number == labels[input])
-  } else {
-    wanted <- check_text(labels, "labels", call)[input]
-    by_text <- first_where(choices$text == wanted)
-    by_name <- first_where(choices$labels[number] == wanted)
-    ifelse(is.na(by_text), by_name, by_text)
-  }
-  bad <- match(NA, class)
-  if (!is.na(bad)) {
-    abort_gyre("input", "{.code labels[{bad}]} is {.val {labels[[bad]]}}, which
-      is none of its {choices$counts[[bad]]} {.arg choices}.", call = call)
-  }
-  class
 }

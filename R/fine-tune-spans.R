@@ -1,7 +1,7 @@
 # Labels for parts of a text. `spans` is a table, in the order of the texts, of
 # `input`, `start` and `end` as substring() takes them. For a token head it also
 # has the numbers of the labels for a span's first token and for the rest:
-# `opening` and `inside`. Tokens in no span get label `outside`, if there is one.
+# `opening` and `inside`. Other tokens get the label `outside`, unless it is 0.
 
 entity_labels <- function(labels, text, call) {
   if (!is_plain_list(labels)) {
@@ -49,8 +49,8 @@ span_column <- function(frame, name, arg, call) {
   if (length(x) != nrow(frame)) {
     abort_argument(x, "a column", arg, call)
   }
-  x <- if (is_place) check_ids(x, arg = arg, call = call) else
-    check_text(x, arg, call)
+  check <- if (is_place) check_ids else check_text
+  x <- check(x, arg = arg, call = call)
   refuse_missing(x, arg, call)
   unname(x)
 }
@@ -119,53 +119,6 @@ word_spans <- function(words, classes) {
     start = end - unlist(sizes, use.names = FALSE) + 1L, end = end,
     opening = classes$class, inside = inside[classes$class]
   )
-}
-
-answer_labels <- function(labels, context, call) {
-  if (is.null(context)) {
-    abort_gyre("input", c(
-      "Answers need their context in {.arg text_pair}.",
-      i = "If {.arg labels} are not answers, say what they are with {.arg head}."
-    ), call = call)
-  }
-  if (!is.data.frame(labels)) {
-    labels <- list2DF(list(answer = check_text(labels, "labels", call)))
-  }
-  column <- \(name) span_column(labels, name, "labels", call)
-  spans <- if ("end" %in% names(labels)) {
-    list(start = column("start"), end = column("end"))
-  } else {
-    start <- if ("start" %in% names(labels)) column("start")
-    locate_answers(column("answer"), start, context, call)
-  }
-  spans$input <- seq_along(context)
-  check_spans(spans, context, \(i) sprintf("labels[%d, ]", i), call)
-  list(task = "answer", spans = spans)
-}
-
-locate_answers <- function(answer, start, context, call) {
-  start <- start %||% first_matches(answer, context)
-  end <- start + (nchar(answer) - 1)
-  found <- !is.na(start) & substring(context, start, pmin(end, 2^30)) == answer
-  bad <- match(FALSE, found & nzchar(answer))
-  if (!is.na(bad)) {
-    abort_gyre("input", c(
-      "Answer {bad}, {.val {answer[[bad]]}}, is not in {.code text_pair[{bad}]}.",
-      i = "It must match exactly, and at its {.field start} if that is given."
-    ), call = call)
-  }
-  list(start = start, end = as.integer(end))
-}
-
-# "one" should be found as a word, rather than in an earlier "money".
-first_matches <- function(answer, context) {
-  literal <- stringi::stri_replace_all_regex(answer, r"([^\p{L}\p{N}])", r"(\\$0)")
-  locate <- function(before, after) {
-    pattern <- paste0(before, "(?:", literal, ")", after)
-    stringi::stri_locate_first_regex(paste0("x", context), pattern)[, 1] - 1L
-  }
-  whole <- locate(r"((?<=^x|\W))", r"((?!\w))")
-  ifelse(is.na(whole), locate("(?<!^)", ""), whole)
 }
 
 # For each token, the number of the span that it touches, or NA. `tokens` has

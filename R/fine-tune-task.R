@@ -74,16 +74,6 @@ tuning_objective <- function(data, chosen, marks, picked) {
   )
 }
 
-# Each example's tokens stop at one of `ends`, and have one start and one end.
-answer_objective <- function(marks, ends) {
-  runs <- diff(c(0L, ends))
-  place <- function(name) {
-    which(bitwAnd(marks, answer_marks[[name]]) > 0) - first_of_each(runs)
-  }
-  labels <- c(rbind(place("start"), place("end")))
-  list(loss = "across", labels = labels, runs = runs)
-}
-
 # Returns NULL, "balanced", or a weight for each label.
 check_class_weights <- function(weights, data, call) {
   if (data$task %in% c("regression", "choice", "answer")) {

@@ -118,7 +118,7 @@ lower_casing <- function(normalizer) {
   list(type = "Sequence", normalizers = steps)
 }
 
-# A small data set's epoch is too few steps to learn in, or to judge progress by.
+# A small data set's epoch is too short to learn in, or to judge progress by.
 fit_steps <- function(settings, task) {
   epoch <- task$steps_per_epoch
   settings$epochs <- max(settings$epochs, ceiling(settings$least_steps / epoch))

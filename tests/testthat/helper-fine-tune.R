@@ -1,4 +1,4 @@
-# Five words a text. "cat" or "dog" is at `place`, among words that mean nothing.
+# Five words a text. "cat" or "dog" is at `place`, among idle words.
 pets <- withr::with_seed(1, local({
   filler <- c("the", "big", "red", "old", "sat", "ran")
   pet <- rep(c("cat", "dog"), 32)

@@ -64,7 +64,10 @@ for (family in c("roformer", "bert", "xlnet")) {
 model <- learner()
 
 test_that("the defaults learn from a pair's second text", {
-  fit <- tuned(model, is_cat, text = "the", text_pair = pets$text, epochs = NULL)
+  fit <- tuned(
+    model, is_cat,
+    text = "the", text_pair = pets$text, epochs = NULL
+  )
   expect_identical(nrow(fit$history), 100L)
   found <- predict(fit, "the", text_pair = pets$text)$.pred_class
   expect_identical(found, factor(is_cat))
@@ -119,8 +122,9 @@ test_that("a head is kept only for the same task and labels", {
 
   fit <- tuned(model, 1000 + 50 * is_cat)
   again <- barely(fit, 990 + 80 * is_cat)
-  expect_close(predict(again, pets$text)$.pred, predict(fit, pets$text)$.pred, 0.01)
-  expect_close(predict(tuned(fit, 0 + is_cat), pets$text)$.pred, 0 + is_cat, 0.2)
+  numbers <- \(fit) predict(fit, pets$text)$.pred
+  expect_close(numbers(again), numbers(fit), 0.01)
+  expect_close(numbers(tuned(fit, 0 + is_cat)), 0 + is_cat, 0.2)
 })
 
 test_that("a sentence model's length and lower-casing carry over", {
@@ -138,7 +142,7 @@ test_that("a sentence model's length and lower-casing carry over", {
 
 test_that("a checkpoint resumes its own run, and no other", {
   folder <- withr::local_tempdir()
-  run <- \(labels, ...) tuned(model, labels, epochs = 1, checkpoint = folder, ...)
+  run <- \(y, ...) tuned(model, y, epochs = 1, checkpoint = folder, ...)
   fit <- run(10 * is_cat)
   expect_identical(run(10 * is_cat, seed = 2)$weights, fit$weights)
   expect_refused(run(20 * is_cat), "other data")
