@@ -66,7 +66,8 @@ def text_logits(
     """The mean over each text's windows, weighted by their tokens."""
     shares = torch.zeros(max(owners) + 1, len(ids))
     shares[owners, list(range(len(ids)))] = torch.tensor([float(len(x)) for x in ids])
-    return (shares / shares.sum(1, keepdim=True) @ window_logits(model, ids)).tolist()
+    means = shares / shares.sum(1, keepdim=True) @ window_logits(model, ids)
+    return list(means.tolist())
 
 
 def new_optimiser(model: Any, settings: Json) -> torch.optim.AdamW:
@@ -97,9 +98,8 @@ def add_gradients(model: Any, batch: Json) -> float:
 
 def mean_loss(model: Any, batch: Json) -> float:
     logits = window_logits(model, batch["ids"])
-    return torch.nn.functional.cross_entropy(
-        logits, torch.tensor(batch["labels"])
-    ).item()
+    labels = torch.tensor(batch["labels"])
+    return float(torch.nn.functional.cross_entropy(logits, labels))
 
 
 def train(model: Any, plan: Json) -> Json:
@@ -156,7 +156,7 @@ def stage_result(stage: str, options: argparse.Namespace) -> Json:
     path = options.folder / f"{stage}.json"
     if not path.exists() and stage in ("plan", "gyre"):
         script = Path(__file__).with_suffix(".R")
-        command = ["Rscript", script, stage, options.folder, *recipe(options)]
+        command = ["Rscript", str(script), stage, str(options.folder), *recipe(options)]
         subprocess.run(command, check=True)
     elif not path.exists():
         if stage == "reopened":
