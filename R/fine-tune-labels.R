@@ -18,7 +18,7 @@ labelled_data <- function(text, labels, text_pair, choices, head, call) {
   if (head == "token_classification" && is_plain_list(text)) {
     return(tagged_words(text, labels, call))
   }
-  texts <- paired_inputs(text, text_pair, c("text", "text_pair"), call)
+  texts <- pair_texts(text, text_pair, c("text", "text_pair"), call)
   refuse_missing(texts$first, "text", call)
   refuse_missing(texts$second, "text_pair", call)
   require_label_count(labels, length(texts$first), call)

@@ -71,7 +71,7 @@ check_spans <- function(spans, text, place, call) {
   }
   refuse(spans$start < 1 | spans$end > size, "is outside its text")
   refuse(spans$end < spans$start, "ends before it starts")
-  covered <- substrings(text, spans$input, spans$start, spans$end)
+  covered <- text_spans(text, spans$input, spans$start, spans$end)
   refuse(!stringi::stri_detect_regex(covered, "\\S"), "is only white space")
   follows <- !differs_from_last(spans$input)
   refuse(follows & spans$start <= one_before(spans$end, 0L), "overlaps another")
