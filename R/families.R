@@ -16,8 +16,7 @@
 #' | `num_hidden_layers` | 12 | layers |
 #' | `num_attention_heads` | 12 | heads, which share `hidden_size` equally |
 #' | `intermediate_size` | 3072 | features inside the feed-forward block |
-#' | `hidden_act` | `"gelu"` | or `"gelu_new"` (the tanh form), `"relu"`,
-#'   `"silu"`, `"tanh"`, `"linear"` |
+#' | `hidden_act` | `"gelu"` | the feed-forward activation; see below |
 #' | `layer_norm_eps` | 1e-12 | added to the variance |
 #' | `type_vocab_size` | 2 | segment ids |
 #' | `pad_token_id` | 0 | the token whose embedding starts at zero |
@@ -25,8 +24,12 @@
 #' | `add_pooling_layer` | `TRUE` | a dense layer on the first token |
 #' | `pooler_activation` | `"tanh"` | its activation; BERT's is fixed |
 #' | `initializer_range` | 0.02 | standard deviation of random weights |
-#' | `hidden_dropout_prob`, `attention_probs_dropout_prob`,
-#'   `classifier_dropout` | 0.1, 0.1, `NULL` | for training only |
+#' | `hidden_dropout_prob` | 0.1 | for training only |
+#' | `attention_probs_dropout_prob` | 0.1 | for training only |
+#' | `classifier_dropout` | `NULL` | for training only |
+#'
+#' The other activations are `"gelu_new"` (the tanh form), `"relu"`, `"silu"`,
+#' `"tanh"` and `"linear"`.
 #'
 #' The fields of heads are in [gyre_heads].
 #' RoFormer adds:
@@ -37,8 +40,10 @@
 #' | `rotary_base` | 10000 | `base` in [rope()] |
 #' | `rotary_value` | `FALSE` | turn the values too |
 #' | `rope_scaling` | `NULL` | `scaling` in [rope()] |
-#' | `original_max_position_embeddings` | the first `max_position_embeddings` |
-#'   the trained length, which scaling stretches |
+#' | `original_max_position_embeddings` | see below | the trained length |
+#'
+#' Scaling stretches the trained length, which by default is the model's first
+#' `max_position_embeddings`.
 #'
 #' Vocabularies and positions go up to 2^24, widths to 2^20 and layers to 1000.
 #'
@@ -94,28 +99,27 @@ bert <- function(pretrained = FALSE, weights = NULL, ..., head = NULL,
 #'
 #' # Configuration fields
 #'
-#' | field | default | meaning |
-#' | --- | --- | --- |
-#' | `vocab_size` | 32000 | token ids |
-#' | `d_model`, `d_inner` | 768, 3072 | features of a token, and inside the
-#'   feed-forward block |
-#' | `n_layer`, `n_head` | 12, 12 | layers and heads |
-#' | `ff_activation` | `"gelu"` | as `hidden_act` in [roformer()] |
-#' | `attn_type` | `"bi"` | or `"uni"`: a token sees nothing after it |
-#' | `same_length` | `FALSE` | with `"uni"`, every token sees as many keys |
-#' | `clamp_len` | -1 | if positive, longer distances count as this one |
-#' | `mem_len` | `NULL` | the most tokens in memory; `NULL` or 0 is all |
-#' | `reuse_len` | `NULL` | only this many of a segment's first tokens enter
-#'   memory |
-#' | `bi_data` | `FALSE` | [forward()] takes the second half of a batch to be
-#'   written backwards, and negates its distances |
-#' | `summary_type`, `summary_activation` | `"last"`, `"tanh"` | the token that
-#'   stands for a sequence (or `"first"`), and its activation |
-#' | `context_attention` | `"bidirectional"` | how the model was trained to read
+#' * `vocab_size = 32000`: token ids.
+#' * `d_model = 768`, `d_inner = 3072`: features of a token, and inside the
+#'   feed-forward block.
+#' * `n_layer = 12`, `n_head = 12`: layers and heads.
+#' * `ff_activation = "gelu"`: as `hidden_act` in [roformer()].
+#' * `attn_type = "bi"`: or `"uni"`, where a token sees nothing after it.
+#' * `same_length = FALSE`: with `"uni"`, every token sees as many keys.
+#' * `clamp_len = -1`: if positive, longer distances count as this one.
+#' * `mem_len = NULL`: the most tokens in memory; `NULL` or 0 is all.
+#' * `reuse_len = NULL`: only this many of a segment's first tokens enter
+#'   memory.
+#' * `bi_data = FALSE`: [forward()] takes the second half of a batch to be
+#'   written backwards, and negates its distances.
+#' * `summary_type = "last"`, `summary_activation = "tanh"`: the token that
+#'   stands for a sequence (or `"first"`), and its activation.
+#' * `context_attention = "bidirectional"`: how the model was trained to read
 #'   the tokens before a target: all seeing each other, or `"ordered"`, each
-#'   seeing only earlier ones. [score_text()] and [generate_text()] follow it |
-#' | `dropout`, `summary_last_dropout` | 0.1, 0.1 | for training only |
-#' | `layer_norm_eps`, `initializer_range`, `pad_token_id` | 1e-12, 0.02, 5 | |
+#'   seeing only earlier ones. [score_text()] and [generate_text()] follow it.
+#' * `dropout = 0.1`, `summary_last_dropout = 0.1`: for training only.
+#' * `layer_norm_eps = 1e-12`, `initializer_range = 0.02`, `pad_token_id = 5`:
+#'   as in [roformer()].
 #'
 #' The fields of heads are in [gyre_heads].
 #'

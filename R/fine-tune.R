@@ -3,17 +3,15 @@
 #' Trains a model, with the [head][gyre_heads] that the labels call for, for use
 #' with [predict()][predict.gyre_model] or [answer_question()].
 #'
-#' | to learn | `labels` |
-#' | --- | --- |
-#' | one class | a factor, or a character or logical vector |
-#' | many labels | a logical matrix or data frame, with a column for each |
-#' | numbers | a numeric vector, matrix or data frame |
-#' | entities | a list with a data frame for each text: `start`, `end` and
-#'   `entity`, as `predict()` gives them |
-#' | a tag for each word | a list of tags, where `text` is a list of words |
-#' | answers | a data frame of `start` and `end`, or of `answer`, where `text`
-#'   is the question and `text_pair` the context |
-#' | a choice | the number or text of the right one of `choices` |
+#' * One class: `labels` is a factor, or a character or logical vector.
+#' * Many labels: a logical matrix or data frame, with a column for each.
+#' * Numbers: a numeric vector, matrix or data frame.
+#' * Entities: a list with a data frame for each text, of `start`, `end` and
+#'   `entity`, as `predict()` gives them.
+#' * A tag for each word: a list of tags, where `text` is a list of words.
+#' * Answers: a data frame of `start` and `end`, or of `answer`, where `text` is
+#'   the question and `text_pair` the context.
+#' * A choice: the number or text of the right one of `choices`.
 #'
 #' Factor levels keep their order, without the unused ones. Entities become
 #' `B-`, `I-` and `O` tags. Words are joined by spaces. An `answer` with no
@@ -36,7 +34,7 @@
 #' @inheritParams pretrain
 #' @inheritParams predict.gyre_model
 #' @param text A character vector or a factor; or a list of vectors of words.
-#' @param labels What to predict for each text; see the table.
+#' @param labels What to predict for each text; see the list.
 #' @param head Settles what `labels` leaves open. `"sequence_classification"`
 #'   takes numbers as classes, or a table of 0 and 1 as many labels, and
 #'   `"question_answering"` takes a character vector as answers. The others are

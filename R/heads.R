@@ -7,17 +7,18 @@
 #' | head | `logits` in [forward()] | on text |
 #' | --- | --- | --- |
 #' | `"none"` | | [embed_text()], as with any head |
-#' | `"masked_lm"` (RoFormer, BERT) | batch x length x vocabulary |
-#'   [fill_mask()], [score_text()] |
-#' | `"causal_lm"` (RoFormer, BERT) | the same, for the next token |
-#'   [score_text()], [generate_text()] |
-#' | `"permutation_lm"` (XLNet) | batch x targets x vocabulary | all three |
-#' | `"sequence_classification"` | batch x labels |
-#'   [predict()][predict.gyre_model] |
+#' | `"masked_lm"` | batch x length x vocabulary | [fill_mask()] |
+#' | `"causal_lm"` | the same, for the next token | [generate_text()] |
+#' | `"permutation_lm"` | batch x targets x vocabulary | both of those |
+#' | `"sequence_classification"` | batch x labels | `predict()` |
 #' | `"token_classification"` | batch x length x labels | `predict()` |
 #' | `"multiple_choice"` | batch x 1: a row for each candidate | `predict()` |
-#' | `"question_answering"` | batch x length x 2: start and end |
-#'   [answer_question()] |
+#' | `"question_answering"` | batch x length x 2 | [answer_question()] |
+#'
+#' `"masked_lm"` and `"causal_lm"` are for RoFormer and BERT, and
+#' `"permutation_lm"` is for XLNet. [score_text()] takes all three. A question's
+#' two logits are for the answer's start and end. The other heads' results are
+#' described under [predict()][predict.gyre_model].
 #'
 #' A head that reads a sequence's last token reads the last real one, never
 #' padding. XLNet's beam-search head for questions is not run: such a checkpoint
@@ -25,14 +26,12 @@
 #'
 #' # Configuration fields
 #'
-#' | field | default | meaning |
-#' | --- | --- | --- |
-#' | `num_labels` | 2 | classes, labels or numbers to predict |
-#' | `id2label` | `NULL` | their names, in the order of their ids |
-#' | `problem_type` | `NULL` | `"single_label_classification"`,
+#' * `num_labels = 2`: classes, labels or numbers to predict.
+#' * `id2label = NULL`: their names, in the order of their ids.
+#' * `problem_type = NULL`: `"single_label_classification"`,
 #'   `"multi_label_classification"` or `"regression"`. `NULL` means the first,
-#'   or with one label the last |
-#' | `tie_word_embeddings` | `TRUE` | a language head reuses the embeddings |
+#'   or with one label the last.
+#' * `tie_word_embeddings = TRUE`: a language head reuses the embeddings.
 #'
 #' @examples
 #' model <- bert(

@@ -8,8 +8,7 @@
 #' | `family` | `"roformer"`, `"bert"` or `"xlnet"` |
 #' | `head` | what the model predicts; see [gyre_heads] |
 #' | `config` | the configuration fields; see [roformer()] and [xlnet()] |
-#' | `weights` | a numeric array for each tensor, named and shaped as in the
-#'   checkpoint |
+#' | `weights` | each tensor as an array, named and shaped as in a checkpoint |
 #' | `tokenizer` | the tokenizer, or `NULL` |
 #' | `sentence` | the sentence-transformers steps, or `NULL` |
 #' | `format_version` | the version of this layout |

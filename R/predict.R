@@ -9,14 +9,14 @@
 #' | | `"prob"` | `.pred_<label>`, which sum to 1 |
 #' | sequence, many labels | `"class"` | `.pred_<label>`: is it over 0.5? |
 #' | | `"prob"` | `.pred_<label>`, each on its own |
-#' | sequence, regression | `"numeric"` | `.pred`, or `.pred_<label>` for
-#'   several |
+#' | sequence, regression | `"numeric"` | `.pred`; for several, `.pred_<label>` |
 #' | multiple choice | `"class"`, `"prob"` | as for one label |
 #' | all of those | `"raw"` | the logits, named as for `"prob"` or `"numeric"` |
-#' | token | `"entity"` | `.pred_entities`, a list of data frames: `entity`,
-#'   `text`, `start`, `end`, `score` |
-#' | | `"token"` | `.pred_tokens`, the same with `token`, `start`, `end`,
-#'   `label`, `probability` |
+#' | token | `"entity"` | `.pred_entities`, a list of data frames |
+#' | | `"token"` | `.pred_tokens`, likewise |
+#'
+#' An entity's row has `entity`, `text`, `start`, `end` and `score`. A token's
+#' has `token`, `start`, `end`, `label` and `probability`.
 #'
 #' # Entities
 #'

@@ -3,12 +3,12 @@
 #' Gives the log-probability that a language model assigns to each text, word or
 #' token.
 #'
-#' | model | a token is predicted from | a text's `logprob` is |
-#' | --- | --- | --- |
-#' | causal | the leading special token and the tokens before it | exact |
-#' | XLNet | the tokens before it in the `order`; no special token is added |
-#'   exact |
-#' | masked | all the other tokens | the pseudo-log-likelihood |
+#' * A causal model predicts a token from the leading special token and the
+#'   tokens before it. A text's `logprob` is exact.
+#' * XLNet predicts it from the tokens before it in the `order`, and adds no
+#'   special token. This too is exact.
+#' * A masked model predicts it from all the other tokens. A text's `logprob` is
+#'   then the pseudo-log-likelihood.
 #'
 #' A pseudo-log-likelihood ranks texts but is not a probability, and it flatters
 #' words of several tokens, each of which sees the rest. No end token is scored.

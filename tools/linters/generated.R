@@ -31,6 +31,21 @@ is_current <- function(file, copy, compare_text) {
     (!compare_text || identical(readLines(both[[1]]), readLines(both[[2]])))
 }
 
+# Markdown ends a table's row with its line, so a wrapped row becomes two, and
+# one of them ends in an empty cell.
+has_wrapped_row <- function(page) {
+  any(grepl("\\\\tab +\\\\cr", readLines(page)))
+}
+
+wrapped <- Filter(has_wrapped_row, Sys.glob("man/*.Rd"))
+if (length(wrapped) > 0) {
+  stop(
+    "A table's row ends in an empty cell in ", toString(wrapped), ".\n",
+    "Fit each row on one line, or use a list.",
+    call. = FALSE
+  )
+}
+
 copy <- regenerate_in_copy()
 pages <- list.files(file.path(c(".", copy), "man"), "[.]Rd$")
 from_roxygen <- c("NAMESPACE", file.path("man", unique(pages)))
