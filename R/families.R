@@ -56,7 +56,8 @@
 #' @param head What the model predicts; see [gyre_heads]. By default the
 #'   checkpoint's head, and none with random weights.
 #' @param tokenizer A tokenizer, or a model to take one from. With random
-#'   weights it also sets the default `vocab_size` and `pad_token_id`.
+#'   weights it also sets the default `vocab_size`, `pad_token_id` and
+#'   `type_vocab_size`.
 #' @inheritParams read_model
 #' @returns A [model][gyre_model].
 #' @references Su J, Lu Y, Pan S, Murtadha A, Wen B, Liu Y (2021). RoFormer:
@@ -172,6 +173,9 @@ random_model <- function(family, overrides, head, tokenizer, call) {
     pad <- token_id(tokenizer$special_tokens["pad"], tokenizer$vocab)
     fields$vocab_size <- length(tokenizer$vocab)
     fields["pad_token_id"] <- list(if (!is.na(pad)) pad)
+    if (family != "xlnet") {
+      fields$type_vocab_size <- segment_count(tokenizer, call)
+    }
   } else if (family == "xlnet" && isTRUE(overrides$vocab_size[1] <= 5)) {
     fields["pad_token_id"] <- list(NULL)
   }
@@ -181,4 +185,10 @@ random_model <- function(family, overrides, head, tokenizer, call) {
   sd <- model$config$initializer_range
   model$weights <- random_weights(model_specs(model), sd, call)
   model
+}
+
+# How many segment ids a model needs to read this tokenizer's texts and pairs.
+segment_count <- function(tokenizer, call) {
+  template <- prepare_tokenizer(tokenizer, call)$tokenizer$template
+  max(template$single$type_id, template$pair$type_id, 1L) + 1L
 }

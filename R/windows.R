@@ -104,6 +104,10 @@ text_batch <- function(model, input, call) {
          {config$vocab_size}."
       } else {
         "It gives more segments than {.arg type_vocab_size} allows."
+      },
+      i = if (length(outside) == 0) {
+        "Use the model's own tokenizer, or make a new model with
+         {.code type_vocab_size = {segment_count(model$tokenizer, call)}}."
       }
     ), call = call)
   }

@@ -78,3 +78,17 @@ test_that("bad configurations are named", {
   expect_refused(roformer(rope_scaling = list(factor = 2)), "rope_type")
   expect_refused(roformer(hidden_size = 12 * 2^16), "GB", "memory")
 })
+
+test_that("a random model has as many segments as its tokenizer gives", {
+  unigram <- unigram_tokenizer()
+  make <- \(...) tiny(..., vocab_size = length(unigram$vocab))
+  for (family in c(roformer, bert)) {
+    model <- make(make = family, tokenizer = unigram)
+    expect_identical(model$config$type_vocab_size, 3L)
+    expect_identical(dim(embed_text(model, "the")), c(1L, 20L))
+  }
+  pieces <- read_tokenizer(fixture("language"))
+  expect_identical(tiny(tokenizer = pieces)$config$type_vocab_size, 2L)
+  narrow <- make(tokenizer = unigram, type_vocab_size = 2)
+  expect_refused(embed_text(narrow, "the"), "type_vocab_size = 3", "model")
+})
