@@ -13,7 +13,10 @@ add_xlnet_inputs <- function(batch, model, call, given) {
       call = call
     )
   }
-  batch$targets <- locate_targets(given$targets, batch, model, call)
+  # In the content stream, a language head would see the token that it predicts.
+  by_order <- is.null(given$targets) && model$head == "permutation_lm"
+  arg <- if (by_order) "order" else "targets"
+  batch$targets <- locate_targets(given[[arg]], batch, model, arg, call)
   batch$query_masks <- real_masks(given$query_mask, batch, call)
   if (is.null(batch$query_masks)) {
     order <- locate_tokens(given$order, batch, "order", call)
@@ -24,7 +27,7 @@ add_xlnet_inputs <- function(batch, model, call, given) {
   batch
 }
 
-locate_targets <- function(targets, batch, model, call) {
+locate_targets <- function(targets, batch, model, arg, call) {
   if (is.null(targets)) {
     return(NULL)
   }
@@ -34,10 +37,10 @@ locate_targets <- function(targets, batch, model, call) {
       i = "That head reads the content stream, which targets replace."
     ), call = call)
   }
-  targets <- locate_tokens(targets, batch, "targets", call)
+  targets <- locate_tokens(targets, batch, arg, call)
   if (sum(targets$lengths) == 0) {
     abort_gyre("input", c(
-      "{.arg targets} holds no position.",
+      "{.arg {arg}} holds no position.",
       i = "Leave it out to get the content stream."
     ), call = call)
   }

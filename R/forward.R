@@ -23,7 +23,9 @@
 #'   predicts. A vector for all sequences, or a matrix or a list with one for
 #'   each. The outputs are then the query stream's, batch x targets x features.
 #'   With no `query_mask` or `order`, the targets are hidden from all the rest.
-#'   They cannot go with a head that judges whole sequences.
+#'   They cannot go with a head that judges whole sequences. With the
+#'   `"permutation_lm"` head they default to `order`; with neither, its logits
+#'   are the content stream's, which sees each token and so predicts nothing.
 #' @param query_mask XLNet only: a length x length matrix in which 1 lets the
 #'   row's token see the column's, as [morie_geron_permutation_masks()] gives;
 #'   or a list or a batch x length x length array of them. The content stream
@@ -31,7 +33,9 @@
 #' @param order XLNet only, in place of `query_mask`, and in memory that is
 #'   linear in length: positions in the order of their prediction, shaped as
 #'   `targets`, all of which it must hold. Those left out are context, which
-#'   every token sees.
+#'   every token sees. With `order` equal to `targets`, the logits give
+#'   [score_text()]'s values only if the model's [`context_attention`][xlnet] is
+#'   `"ordered"`.
 #' @param memory,keep_memory XLNet only: the `memory` of an earlier call with
 #'   `keep_memory = TRUE`, for this segment to attend to. Padding is not
 #'   remembered: a shorter row ends in zeros, which are ignored.

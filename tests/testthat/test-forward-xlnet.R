@@ -62,8 +62,9 @@ test_that("a row is identical to its solo run at any thread count", {
   types[[3]][] <- 0
   earlier <- draw(c(4, 1, 120, 9, 30, 2), 0:49)
   order <- Map(\(n, k) sample(n, k) - 1, lengths, c(1, 270, 5, 0, 40, 0))
-  model <- tiny_xlnet(mem_len = 100)
   run <- function(rows, targets, threads) {
+    head <- if (targets) "permutation_lm" else "token_classification"
+    model <- tiny_xlnet(mem_len = 100, head = head)
     withr::local_options(gyre.threads = threads)
     forward(model, ids[rows], NULL, types[rows],
       order = order[rows], targets = if (targets) order[rows],
@@ -80,4 +81,11 @@ test_that("a row is identical to its solo run at any thread count", {
     }
   }
   expect_identical(unique(c(whole[c(4, 6), , ])), 0)
+})
+
+test_that("a language head predicts the order unless targets are given", {
+  order <- c(2, 0, 1)
+  run <- \(ids, ...) forward(tiny_xlnet(), ids, order = order, ...)$logits
+  expect_identical(run(7:9), run(7:9, targets = order))
+  expect_identical(run(c(7, 20, 9)), run(7:9))
 })
