@@ -40,12 +40,12 @@ answer_question <- function(model, question, context, ..., top_k = 1,
   check_dots_unused(...)
   model <- check_model(model)
   require_head(model, "question_answering")
-  plan <- window_plan(model, long, max_length, call, "both", "context")
+  args <- c("question", "context")
+  plan <- window_plan(model, long, max_length, call, "both", args)
   plan$share <- if (plan$long == "window") room_for_question
   plan$top_k <- check_count(top_k, max = 10000)
   plan$longest <- check_count(max_answer_tokens)
-  context <- check_text(context)
-  texts <- pair_texts(question, context, c("question", "context"), call)
+  texts <- pair_texts(question, check_text(context), args, call)
   spans <- slab_list("Answering", texts, function(rows, progress) {
     find_answers(model, lapply(texts, `[`, rows), rows, plan, progress)
   })

@@ -19,6 +19,13 @@ abort_argument <- function(x, wanted, arg, call) {
   )
 }
 
+# missing() follows an argument back through the functions that passed it on.
+check_given <- function(x, arg = caller_arg(x), call = caller_env()) {
+  if (missing(x)) {
+    abort_gyre("input", "{.arg {arg}} must be given.", call = call)
+  }
+}
+
 is_number <- function(x) {
   is.numeric(x) && length(x) == 1 && is.finite(x)
 }

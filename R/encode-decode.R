@@ -6,7 +6,7 @@
 #'
 #' @inheritParams encode_text
 #' @param ids Token ids, from 0: a vector for one text, or a list of vectors or
-#'   a matrix (one row a text) for several.
+#'   a matrix (one row a text) for several; or the result of [encode_text()].
 #' @param special_tokens Whether to keep special tokens, such as `[CLS]` and
 #'   `[UNK]`.
 #' @return A character vector, with one string for each text and the names of
@@ -52,6 +52,10 @@ join_tokens <- function(tokenizer, ids, special_tokens, continuing, call) {
 
 # A list with an integer vector, or NULL, for each text.
 id_rows <- function(ids, size, call = caller_env()) {
+  check_given(ids, "ids", call)
+  if (is.list(ids) && "input_ids" %in% names(ids)) {
+    ids <- ids[["input_ids"]]
+  }
   if (is.data.frame(ids) || length(dim(ids)) > 2) {
     abort_argument(ids, "a vector, a list of vectors or a matrix", "ids", call)
   }

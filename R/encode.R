@@ -87,9 +87,6 @@ require_encoding_memory <- function(tokens, call = caller_env()) {
 
 # Returns `first` and, for pairs, `second`, of one length.
 pair_texts <- function(first, second, args, call) {
-  if (NCOL(first) > 1) {
-    abort_argument(first, "a vector, not a table, of texts", args[[1]], call)
-  }
   first <- check_text(first, args[[1]], call)
   if (is.null(second)) {
     return(list(first = first))

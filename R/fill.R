@@ -28,7 +28,7 @@
 #'   | `joint_probability` | XLNet only: that of the whole filling |
 #'   | `text` | the text with this mask filled; for XLNet, with all of them |
 #'
-#'   An `NA` text gives a row of `NA`, and an empty text no row. Any other text
+#'   An `NA` text gives a row of `NA`, and a blank text no row. Any other text
 #'   must have a mask. A mask that `long = "truncate"` cuts has no row.
 #' @seealso [score_text()], [generate_text()]
 #' @examples
@@ -91,7 +91,8 @@ locate_masks <- function(model, tokens, mask_id, text, rows, call) {
   origin <- which(tokens$ids == mask_id)
   owner <- rep.int(seq_along(text), tokens$lengths)[origin]
   counts <- tabulate(owner, length(text))
-  without <- match(TRUE, counts == 0 & nzchar(text))
+  has_text <- stringi::stri_detect_regex(text, "\\P{White_Space}")
+  without <- match(TRUE, counts == 0 & has_text)
   if (!is.na(without)) {
     abort_gyre("input", c(
       "{.code text[{rows[[without]]}]} has no mask.",

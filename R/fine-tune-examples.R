@@ -8,8 +8,8 @@
 
 tuning_examples <- function(model, data, plan) {
   if (data$task %in% c("token", "answer")) plan$overlap <- "both"
+  if (data$task == "choice") plan$arg <- c("text", "choices")
   if (data$task == "answer") {
-    plan$arg <- "text_pair"
     plan$share <- if (plan$long == "window") room_for_question
   }
   windows <- tuning_windows(model, data, plan)

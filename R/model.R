@@ -60,6 +60,7 @@ new_model <- function(family, config, head = "none", weights = NULL,
 
 # Returns the model as C++ may trust it, whatever was edited by hand.
 check_model <- function(model, call = caller_env()) {
+  check_given(model, "model", call)
   if (!inherits(model, "gyre_model") || !is.list(model)) {
     abort_argument(model, "a gyre model", "model", call)
   }

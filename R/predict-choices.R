@@ -45,7 +45,7 @@ choices_problem <- function(choices, inputs) {
 
 listed_choices <- function(choices, call) {
   args <- sprintf("choices[[%d]]", seq_along(choices))
-  text <- Map(\(x, arg) check_text(x, arg, call), choices, args)
+  text <- Map(\(x, arg) check_text_values(x, arg, call), choices, args)
   counts <- lengths(text, use.names = FALSE)
   list(
     text = as.character(unlist(text, use.names = FALSE)), counts = counts,
@@ -54,7 +54,7 @@ listed_choices <- function(choices, call) {
 }
 
 tabled_choices <- function(choices, call) {
-  text <- matrix(check_text(choices, "choices", call), nrow(choices))
+  text <- matrix(check_text_values(choices, "choices", call), nrow(choices))
   list(
     text = c(t(text)), counts = rep(ncol(choices), nrow(choices)),
     labels = colnames(choices) %||% as.character(seq_len(ncol(choices)))
@@ -62,7 +62,7 @@ tabled_choices <- function(choices, call) {
 }
 
 shared_choices <- function(choices, inputs, call) {
-  text <- check_text(choices, "choices", call)
+  text <- check_text_values(choices, "choices", call)
   names <- rlang::names2(text)
   list(
     text = rep(unname(text), inputs), counts = rep(length(text), inputs),

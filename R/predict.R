@@ -86,7 +86,8 @@ predict.gyre_model <- function(object, new_data, type = NULL, ...,
   types <- prediction_types[[task]]
   type <- check_choice(type %||% types, types, "type")
   overlap <- if (task == "token") "both" else "none"
-  plan <- window_plan(model, long, max_length, call, overlap, "new_data")
+  args <- c("new_data", if (task == "choice") "choices" else "text_pair")
+  plan <- window_plan(model, long, max_length, call, overlap, args)
   texts <- input_texts(if (!missing(new_data)) new_data, text_pair, call)
   refuse_unused_inputs(model, texts$second, choices, call)
   columns <- switch(task,

@@ -5,10 +5,10 @@
 # limit    the most tokens in a window, special ones included
 # long     "window", "truncate" or "error"
 # overlap  as in plan_windows(); "both" suits an output for each token
-# arg      what errors call the texts
+# arg      what errors call the texts, and their pairs
 # share    may be added, to stand in for share_room()
 window_plan <- function(model, long, max_length, call, overlap = "none",
-                        arg = "text") {
+                        arg = c("text", "text_pair")) {
   tokenizer_of(model, call)
   list(
     limit = input_limit(model, max_length, call),
@@ -62,7 +62,8 @@ text_rooms <- function(model, lengths, rows, plan, prefix) {
   check_room(plan$limit, special + prefix, plan$call, length(lengths))
   if (plan$long == "error") {
     total <- Reduce(`+`, lengths, special)
-    refuse_long_text(total, rows, plan$limit, plan$call, plan$arg)
+    arg <- plan$arg[seq_along(lengths)]
+    refuse_long_text(total, rows, plan$limit, plan$call, arg)
   }
   room <- plan$limit - special
   if (!pair) {

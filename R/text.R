@@ -1,5 +1,14 @@
 # Returns a character vector in UTF-8, with the names and NAs of `text`.
 check_text <- function(text, arg = caller_arg(text), call = caller_env()) {
+  check_given(text, arg, call)
+  if (prod(dim(text)[-1]) > 1) {
+    abort_argument(text, "a vector, not a table, of texts", arg, call)
+  }
+  check_text_values(text, arg, call)
+}
+
+# The same for text of any shape.
+check_text_values <- function(text, arg, call) {
   all_missing <- is.logical(text) && all(is.na(text))
   if (!is.character(text) && !is.factor(text) && !all_missing) {
     abort_argument(text, "a character vector or a factor", arg, call)

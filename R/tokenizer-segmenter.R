@@ -62,7 +62,7 @@ run_segmenter <- function(segmenter, text, call) {
     abort_gyre("input", "{.arg segmenter} must return a character vector with
       no NA, not {describe(words)}.", call = call)
   }
-  check_text(words, "segmenter(text)", call)
+  check_text_values(words, "segmenter(text)", call)
 }
 
 word_lengths <- function(words, text, call) {

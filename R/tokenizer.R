@@ -30,6 +30,7 @@ new_tokenizer <- function(vocab, special_tokens, added_tokens, normalizer,
 }
 
 tokenizer_of <- function(model, call = caller_env()) {
+  check_given(model, "model", call)
   if (inherits(model, "gyre_tokenizer")) {
     return(model)
   }

@@ -75,9 +75,14 @@ window_tokens <- function(tokens, windows, prefix = 0L) {
 refuse_long_text <- function(lengths, rows, limit, call, arg = "text") {
   long <- match(TRUE, lengths > limit)
   if (!is.na(long)) {
+    input <- if (length(arg) == 1) {
+      "{.code {arg}[{rows[[long]]}]}"
+    } else {
+      "Pair {rows[[long]]} of {.arg {arg}}"
+    }
     abort_gyre("input", c(
-      "{.code {arg}[{rows[[long]]}]} has {lengths[[long]]} tokens, and the
-       model takes {limit}.",
+      paste(input, "has {lengths[[long]]} tokens, and the model takes
+            {limit}."),
       i = "Use {.code long = \"window\"} to cover all of it."
     ), call = call)
   }

@@ -40,3 +40,10 @@ test_that("bad ids are named", {
     decode_ids(tokenizer, data.frame(id = 1))
   })
 })
+
+test_that("the result of encode_text() can be decoded as it is", {
+  tokenizer <- read_tokenizer(fixture("language"))
+  text <- c(a = "the wheel turns.", b = NA)
+  encoded <- encode_text(tokenizer, text)
+  expect_identical(decode_ids(tokenizer, encoded, FALSE), text)
+})

@@ -83,3 +83,10 @@ test_that("bad arguments are named", {
   expect_refused(fill_mask(permuted, two, beams = 2), "beams")
   expect_snapshot(error = TRUE, fill_mask(masked, c(two, "a <mask>")))
 })
+
+test_that("a blank text has no row", {
+  for (model in list(masked, permuted)) {
+    filled <- fill_mask(model, c(" ", "[MASK]", "\t\u00a0\n"), 1)
+    expect_identical(filled$text_id, 2L)
+  }
+})

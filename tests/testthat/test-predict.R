@@ -96,3 +96,10 @@ test_that("a published cross-encoder scores pairs as transformers does", {
   x <- predict(model, want$query, text_pair = want$passages, long = "truncate")
   expect_close(x$.pred, want$logits)
 })
+
+test_that("a pair that is too long names both arguments", {
+  expect_refused(
+    predict(judge, "a", text_pair = c("a", letter_text(40)), long = "error"),
+    "Pair 2 of `new_data` and `text_pair` has 44 tokens"
+  )
+})

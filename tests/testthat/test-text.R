@@ -40,3 +40,17 @@ test_that("invalid UTF-8 is refused by element", {
     )
   }
 })
+
+test_that("a missing argument or a table of texts is a gyre error", {
+  model <- language_model("xlnet")
+  takers <- c(score_text, fill_mask, generate_text, embed_text, encode_text)
+  for (take in takers) {
+    expect_refused(take(), "`model` must be given")
+    expect_refused(take(model), "`(text|prompt)` must be given")
+    expect_refused(take(model, matrix("a", 2, 2)), "not a table")
+  }
+  expect_refused(decode_ids(model), "`ids` must be given")
+  reader <- text_models("question_answering")$bert
+  expect_refused(answer_question(reader, "a"), "`context` must be given")
+  expect_refused(answer_question(reader), "`question` must be given")
+})
