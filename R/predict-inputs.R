@@ -35,6 +35,16 @@ refuse_unused_inputs <- function(model, text_pair, choices, call) {
   }
 }
 
+choose_combine <- function(model, combine, text_pair, call) {
+  if (model$head == "token_classification") {
+    refuse_argument(combine, "with a token head", call)
+  }
+  reranks <- !is.null(text_pair) && model$config$num_labels == 1 &&
+    !identical(model$config$problem_type, "regression")
+  combine <- combine %||% if (reranks) "max" else "mean"
+  check_choice(combine, c("mean", "max"), "combine", call)
+}
+
 # `when` is a cli template, never a user's text.
 refuse_argument <- function(x, when, call, arg = caller_arg(x)) {
   if (!is.null(x)) {

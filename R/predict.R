@@ -29,11 +29,11 @@
 #'
 #' # Long text
 #'
-#' A text that does not fit is cut into windows, whose logits are averaged,
-#' weighted by their tokens. In a pair, the shorter text gets up to half the
-#' room. If both need several windows, they advance side by side. For a token
-#' head the windows overlap, and each token is labelled in one where it has
-#' context on both sides.
+#' A text that does not fit is cut into windows, whose logits are joined as
+#' `combine` says. In a pair, the shorter text gets up to half the room. If both
+#' need several windows, they advance side by side. For a token head the windows
+#' overlap, and each token is labelled in one where it has context on both
+#' sides.
 #'
 #' @param object A [model][gyre_model] with a tokenizer and one of these heads.
 #' @param new_data A character vector or a factor; or a data frame with a column
@@ -46,6 +46,12 @@
 #'   row for each input, labelled by column name or number; or a list with a
 #'   vector for each, labelled by number. Where an input has fewer than others,
 #'   the rest have probability 0.
+#' @param combine How a long input's windows are joined: the `"mean"` of their
+#'   logits, weighted by their tokens, or each logit's `"max"`. The default is
+#'   the mean, except for a reranker: a model with one output, whose
+#'   `problem_type` is not stated as `"regression"`, given a `text_pair`. That
+#'   takes its best window, so that the rest of a passage does not dilute the
+#'   part that is relevant.
 #' @inheritParams embed_text
 #' @returns A data frame with a row for each input, named as the inputs are. An
 #'   `NA` in a text, its pair or its choices gives `NA`, or in a list `NULL`.
@@ -75,7 +81,7 @@
 predict.gyre_model <- function(object, new_data, type = NULL, ...,
                                text_pair = NULL, choices = NULL,
                                long = c("window", "truncate", "error"),
-                               max_length = NULL) {
+                               max_length = NULL, combine = NULL) {
   call <- rlang::current_env()
   check_dots_unused(...)
   model <- check_model(object)
@@ -90,6 +96,7 @@ predict.gyre_model <- function(object, new_data, type = NULL, ...,
   plan <- window_plan(model, long, max_length, call, overlap, args)
   texts <- input_texts(if (!missing(new_data)) new_data, text_pair, call)
   refuse_unused_inputs(model, texts$second, choices, call)
+  plan$combine <- choose_combine(model, combine, texts$second, call)
   columns <- switch(task,
     token = predict_tokens(model, texts$first, type, plan),
     choice = predict_choices(model, texts$first, choices, type, plan),
@@ -124,7 +131,8 @@ sequence_logits <- function(model, texts, plan,
     slab <- lapply(texts, `[`, rows)
     windows <- text_windows(model, slab, inputs[rows], plan)
     logits <- batch_logits(model, windows$batch, progress, plan$call)
-    merge_windows(logits, windows$text, windows$batch$lengths)
+    by_max <- rep(plan$combine == "max", width)
+    merge_windows(logits, windows$text, windows$batch$lengths, by_max)
   }, plan$call)
 }
 

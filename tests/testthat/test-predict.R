@@ -103,3 +103,29 @@ test_that("a pair that is too long names both arguments", {
     "Pair 2 of `new_data` and `text_pair` has 44 tokens"
   )
 })
+
+test_that("a reranker takes its best window, and all else the mean", {
+  parts <- c(letter_text(21), letter_text(20, 2))
+  whole <- paste(parts, collapse = " ")
+  raw <- \(model, ...) c(values(predict(model, ..., type = "raw")))
+  paired <- \(model, ...) raw(model, "a b", text_pair = whole, ...)
+  ranker <- text_models("sequence_classification", num_labels = 1)$bert
+  logits <- c(forward_text(ranker, "a b", parts)$logits)
+  mean <- weighted.mean(logits, c(26, 25))
+  expect_gt(max(logits) - mean, 1e-3)
+  expect_close(paired(ranker), max(logits), 1e-5)
+  expect_close(paired(ranker, combine = "mean"), mean, 1e-5)
+  expect_close(paired(update(ranker, problem_type = "regression")), mean, 1e-5)
+  expect_identical(raw(ranker, whole), raw(ranker, whole, combine = "mean"))
+  best <- apply(forward_text(judge, parts)$logits, 2, max)
+  expect_close(raw(judge, whole, combine = "max"), best, 1e-5)
+  expect_refused(paired(ranker, combine = "sum"), "combine")
+  tagger <- text_models("token_classification")$bert
+  expect_refused(predict(tagger, "a", combine = "max"), "no use")
+})
+
+test_that("a model tuned on numbers says so, also once it is written", {
+  fit <- tuned(learner(), pets$start, text_pair = "cat", epochs = 1)
+  folder <- write_model(fit, withr::local_tempdir())
+  expect_identical(read_model(folder)$config$problem_type, "regression")
+})
