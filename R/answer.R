@@ -17,9 +17,10 @@
 #' @param max_answer_tokens The length of the longest answer.
 #' @inheritParams embed_text
 #' @returns A data frame with each input's answers, best first, in rows named as
-#'   the inputs are: `question`, `answer`, its `start` and `end` in the context
-#'   as [substring()] takes them, `score`, and the number of the `input`. An
-#'   `NA`, or a context with no tokens, gives one row whose answer is `NA`.
+#'   the inputs are: the input's number `text_id`, its `name` if the inputs have
+#'   names, `question`, `answer`, its `start` and `end` in the context as
+#'   [substring()] takes them, and `score`. An `NA`, or a context with no
+#'   tokens, gives one row whose answer is `NA`.
 #' @examples
 #' # Random weights, so the answers mean nothing.
 #' folder <- tempfile()
@@ -106,7 +107,7 @@ answer_frame <- function(spans, texts) {
     c(none[[name]][0], unlist(lapply(spans, `[[`, name)))
   })
   answer <- text_spans(texts$second, input, columns$start, columns$end)
-  question <- texts$first[input]
-  columns <- c(list(question = question, answer = answer), columns)
-  named_frame(c(columns, list(input = input)), names(question))
+  front <- list(text_id = input, question = texts$first[input], answer = answer)
+  names <- names(texts$first)
+  named_frame(with_name_column(c(front, columns), names), names, input)
 }

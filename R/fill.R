@@ -21,6 +21,7 @@
 #'   | column | value |
 #'   | --- | --- |
 #'   | `text_id` | the element of `text` |
+#'   | `name` | its name, if `text` has names |
 #'   | `mask` | the mask's number in its text, from 1 |
 #'   | `rank` | 1 for the likeliest |
 #'   | `token`, `id` | the candidate, without a mark such as `##`, and its id |
@@ -74,7 +75,8 @@ fill_mask <- function(model, text, top_k = 5, ..., beams = NULL, context = NULL,
     }
     filling_rows(model, found, masks, text[rows], rows, call)
   })
-  bind_text_rows(parts, blank_fillings(model), text)
+  table <- bind_text_rows(parts, blank_fillings(model), text)
+  with_name_column(table, names(text))
 }
 
 check_beams <- function(model, beams, top_k, call) {

@@ -1,4 +1,4 @@
-# The arguments of predict(), and the frame of its result.
+# The arguments of predict().
 
 # Returns `first` and, for pairs, `second`, of one length.
 input_texts <- function(new_data, text_pair, call) {
@@ -51,13 +51,4 @@ refuse_argument <- function(x, when, call, arg = caller_arg(x)) {
     message <- paste0("{.arg {arg}} has no use ", when, ". Leave it out.")
     abort_gyre("input", message, call = call)
   }
-}
-
-# Unlike a matrix's, a data frame's row names must be distinct.
-named_frame <- function(columns, names) {
-  frame <- list2DF(lapply(columns, unname))
-  if (length(names) > 0) {
-    row.names(frame) <- make.unique(paste0(names))
-  }
-  frame
 }

@@ -54,10 +54,6 @@ score_table <- function(parts, by, text) {
   table$surprisal <- -table$logprob / log(2)
   table$perplexity <- exp(-table$logprob / table$tokens)
   table$perplexity[table$tokens %in% 0L] <- NA
-  if (by == "text" && !is.null(names(text))) {
-    names <- rlang::names2(text)
-    names[!nzchar(names)] <- which(!nzchar(names))
-    rownames(table) <- make.unique(names)
-  }
-  table
+  label <- if (by == "text") named_frame else with_name_column
+  label(table, names(text))
 }

@@ -44,11 +44,12 @@
 #'   not part of the result. `""` is none, which is the default except for
 #'   XLNet's preamble.
 #' @returns A data frame. With `by = "text"`, the names of `text` are its row
-#'   names, made unique.
+#'   names, made unique. A text with no name goes by its number.
 #'
 #'   | column | value |
 #'   | --- | --- |
 #'   | `text_id` | the element of `text` |
+#'   | `name` | its name, for words and tokens, if `text` has names |
 #'   | `word` or `token` | the original substring |
 #'   | `start`, `end` | its first and last character |
 #'   | `id` | a token's id |

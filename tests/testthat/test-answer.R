@@ -40,7 +40,7 @@ test_that("answers are the best spans of forward()'s logits", {
     expect_identical(x$end, as.vector(end[want$last]))
     expect_identical(x$answer, substring(context, x$start, x$end))
     expect_close(x$score, want$score, 1e-5)
-    expect_same_alone(\(x) answer_question(model, "a", x)[1:5])
+    expect_same_alone(\(x) answer_question(model, "a", x)[-1])
   }
 })
 
@@ -59,9 +59,11 @@ test_that("a long context has one softmax over its windows' cores", {
 
 test_that("either argument recycles, and NA and empty inputs keep a row", {
   x <- answer_question(reader, "a", c(p = "b c", q = NA, r = " "), top_k = 2)
-  expect_named(x, c("question", "answer", "start", "end", "score", "input"))
+  expect_named(
+    x, c("text_id", "name", "question", "answer", "start", "end", "score")
+  )
   expect_identical(row.names(x), c("p", "p.1", "q", "r"))
-  expect_identical(x$input, c(1L, 1:3))
+  expect_identical(x$text_id, c(1L, 1:3))
   expect_identical(is.na(x$answer), c(FALSE, FALSE, TRUE, TRUE))
   y <- answer_question(reader, c("", NA), "b")
   expect_identical(y$answer, c("b", NA))

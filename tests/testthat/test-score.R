@@ -92,7 +92,7 @@ test_that("rows hold the original text, and add up", {
     expect_identical(rows[[by]], source)
     expect_equal(c(rowsum(rows$logprob, rows$text_id)), whole$logprob[-3])
     for (none in list(character(), "")) {
-      expect_identical(score_text(masked, none, by), rows[0, ])
+      expect_identical(score_text(masked, none, by), rows[0, -2])
     }
   }
   expect_identical(
