@@ -51,14 +51,15 @@ fill_mask <- function(model, text, top_k = 5, ..., beams = NULL, context = NULL,
   check_dots_unused(...)
   model <- check_model(model)
   require_head(model, c("masked_lm", "permutation_lm"))
-  text <- check_text(text)
+  texts <- texts_in_context(text, context, "text", call)
+  text <- texts$first
   long <- check_choice(long, c("window", "truncate", "error"))
-  reading <- plan_reading(model, context, max_length, call)
+  reading <- plan_reading(model, max_length, call)
   top_k <- check_count(top_k)
   beams <- check_beams(model, beams, top_k, call)
   mask_id <- role_id(model$tokenizer, "mask", call)
 
-  parts <- in_slabs("Filling", text, function(rows, progress) {
+  work <- function(rows, reading, progress) {
     tokens <- tokenize(model$tokenizer, text[rows], TRUE, call)
     masks <- locate_masks(model, tokens, mask_id, text[rows], rows, call)
     batch <- reading_batch(model, reading, tokens, rows, long, "both", call)
@@ -74,7 +75,8 @@ fill_mask <- function(model, text, top_k = 5, ..., beams = NULL, context = NULL,
       fill_jointly(model, batch, masks, top_k, beams, advance, call)
     }
     filling_rows(model, found, masks, text[rows], rows, call)
-  })
+  }
+  parts <- in_contexts("Filling", model, reading, texts, call, work)
   table <- bind_text_rows(parts, blank_fillings(model), text)
   with_name_column(table, names(text))
 }

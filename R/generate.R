@@ -46,24 +46,26 @@ generate_text <- function(model, prompt, max_new_tokens = 50, temperature = 1,
   check_dots_unused(...)
   model <- check_model(model)
   require_head(model, c("causal_lm", "permutation_lm"))
-  prompt <- check_text(prompt)
+  texts <- texts_in_context(prompt, context, "prompt", call)
+  prompt <- texts$first
   steps <- check_count(max_new_tokens, 0, 1e6)
   long <- check_choice(long, c("window", "error"))
-  reading <- plan_reading(model, context, max_length, call)
+  reading <- plan_reading(model, max_length, call)
   settings <- c(
     check_sampling(temperature, top_k, top_p, call),
     generation_rules(model, reading)
   )
 
   result <- prompt
-  in_slabs("Generating", prompt, function(rows, progress) {
+  work <- function(rows, reading, progress) {
     tokens <- tokenize(model$tokenizer, prompt[rows], call = call)
     if (long == "error") refuse_long_prompt(reading, tokens, rows, call)
     joined <- after_context(reading, tokens, rows, "window", call)
     ids <- write_on(model, reading, joined, settings, steps, progress, call)
     result[rows] <<- append_tokens(model$tokenizer, prompt[rows], ids, call)
     NULL
-  })
+  }
+  in_contexts("Generating", model, reading, texts, call, work)
   result
 }
 

@@ -1,33 +1,17 @@
 # What score_text(), fill_mask() and generate_text() share: how a language model
 # reads a text.
 
-# Published XLNets were trained with a long past, and predict badly without one.
-xlnet_preamble <- paste(
-  "The town lies on a bend of the river, about an hour from the coast. For",
-  "most of the year the weather is mild, although there is often rain in the",
-  "spring. Many of the people who live there work in shops, schools and",
-  "offices, and others travel to the city each morning. A market is held once",
-  "a week in the main square. Over the years some of the older buildings have",
-  "been repaired, and a few new ones have been added. Visitors usually stay",
-  "for a day or two, and then continue on their way. Little else has changed,",
-  "and most people seem to like it that way."
-)
-
 # Returns the model's `method` of prediction, the `layout` of its special
-# tokens, the `limit` of an input and the `room` for text in it, and the ids of
-# the context: XLNet's `preamble`, or what other models read `before` a text.
-plan_reading <- function(model, context, max_length, call) {
+# tokens, the `limit` of an input and the `room` for text in it.
+plan_reading <- function(model, max_length, call) {
   tokenizer_of(model, call)
   method <- model$config[["context_attention"]] %||% sub("_lm", "", model$head)
   layout <- reading_layout(model$tokenizer, method, call)
   limit <- input_limit(model, max_length, call)
   check_room(limit, nrow(layout) - 1L, call)
-  ids <- context_ids(model, context, call)
-  is_xlnet <- model$family == "xlnet"
   list(
     method = method, layout = layout, limit = limit,
-    room = limit - nrow(layout) + 1L,
-    preamble = if (is_xlnet) ids, before = if (!is_xlnet) ids
+    room = limit - nrow(layout) + 1L
   )
 }
 
@@ -53,22 +37,6 @@ role_id <- function(tokenizer, roles, call) {
     ), call = call)
   }
   ids[!is.na(ids)][[1]]
-}
-
-context_ids <- function(model, context, call) {
-  tokenizer <- model$tokenizer
-  if (is.null(context)) {
-    end <- if (model$family == "xlnet") token_id("<eod>", tokenizer$vocab)
-    if (is.null(end) || is.na(end)) {
-      return(integer())
-    }
-    return(c(context_ids(model, xlnet_preamble, call), end))
-  }
-  if (!rlang::is_string(context)) {
-    abort_argument(context, "one string", "context", call)
-  }
-  tokens <- tokenize(tokenizer, check_text(context, call = call), call = call)
-  text_batch(model, tokens, call)$ids
 }
 
 # The size of each text's whole input.

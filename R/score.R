@@ -40,9 +40,10 @@
 #'   the tokens.
 #' @param samples XLNet only, in place of `order`: average the log-probabilities
 #'   over this many random orders, which follow [set.seed()].
-#' @param context One string that the model reads before each text, and that is
-#'   not part of the result. `""` is none, which is the default except for
-#'   XLNet's preamble.
+#' @param context What the model reads before each text, and is not part of the
+#'   result: one string for all the texts, or one for each. A single text goes
+#'   with every context. `""` is none, which is the default except for XLNet's
+#'   preamble.
 #' @returns A data frame. With `by = "text"`, the names of `text` are its row
 #'   names, made unique. A text with no name goes by its number.
 #'
@@ -83,13 +84,14 @@ score_text <- function(model, text, by = c("text", "word", "token"), ...,
   check_dots_unused(...)
   model <- check_model(model)
   require_head(model, c("masked_lm", "causal_lm", "permutation_lm"))
-  text <- check_text(text)
+  texts <- texts_in_context(text, context, "text", call)
+  text <- texts$first
   by <- check_choice(by, c("text", "word", "token"))
   long <- check_choice(long, c("window", "truncate", "error"))
-  reading <- plan_reading(model, context, max_length, call)
+  reading <- plan_reading(model, max_length, call)
   orders <- check_orders(model, order, samples, length(text), call)
 
-  parts <- in_slabs("Scoring", text, function(rows, progress) {
+  work <- function(rows, reading, progress) {
     tokens <- tokenize(model$tokenizer, text[rows], by != "text", call)
     one_sided <- reading$method != "masked" && is.null(orders)
     overlap <- if (one_sided) "before" else "both"
@@ -98,7 +100,8 @@ score_text <- function(model, text, by = c("text", "word", "token"), ...,
     tokens$logprob <- score_tokens(model, reading, batch, ranks, progress, call)
     part <- score_units[[by]](text[rows], tokens)
     replace(part, "text_id", list(rows[part$text_id]))
-  })
+  }
+  parts <- in_contexts("Scoring", model, reading, texts, call, work)
   score_table(parts, by, text)
 }
 
