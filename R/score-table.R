@@ -3,15 +3,14 @@
 score_units <- list(
   text = function(text, tokens) {
     owner <- rep.int(seq_along(text), tokens$lengths)
-    kept <- !is.na(tokens$logprob)
-    sums <- sum_scores(tokens$logprob[kept], owner[kept], length(text))
-    c(list(text_id = seq_along(text)), sums)
+    owner[is.na(tokens$logprob)] <- NA
+    c(list(text_id = seq_along(text)), sum_scores(tokens, owner, length(text)))
   },
   word = function(text, tokens) {
     words <- locate_words(text, tokens)
     without_unscored(c(
       span_columns("word", text, words$owner, words),
-      sum_scores(tokens$logprob, words$of_token, length(words$owner))
+      sum_scores(tokens, words$of_token, length(words$owner))
     ))
   },
   token = function(text, tokens) {
@@ -20,7 +19,7 @@ score_units <- list(
       span_columns("token", text, owner, tokens),
       list(
         id = tokens$ids, tokens = rep(1L, length(owner)),
-        logprob = tokens$logprob
+        unknown = as.integer(tokens$unknown), logprob = tokens$logprob
       )
     ))
   }
@@ -32,11 +31,15 @@ span_columns <- function(name, text, owner, spans) {
   rlang::set_names(columns, "text_id", name, "start", "end")
 }
 
-sum_scores <- function(logprob, group, count) {
-  tokens <- tabulate(group, count)
+# A token whose `group` is NA is left out.
+sum_scores <- function(tokens, group, count) {
+  sizes <- tabulate(group, count)
   grouped <- !is.na(group)
-  sums <- rowsum(logprob[grouped], group[grouped])
-  list(tokens = tokens, logprob = replace(numeric(count), tokens > 0, sums))
+  sums <- rowsum(tokens$logprob[grouped], group[grouped])
+  list(
+    tokens = sizes, unknown = tabulate(group[tokens$unknown], count),
+    logprob = replace(numeric(count), sizes > 0, sums)
+  )
 }
 
 without_unscored <- function(columns) {
@@ -49,7 +52,8 @@ score_table <- function(parts, by, text) {
     blank[c(by, "start", "end")] <- list(character(), integer(), integer())
   }
   blank$id <- if (by == "token") integer()
-  blank[c("tokens", "logprob")] <- list(integer(), double())
+  blank[c("tokens", "unknown")] <- list(integer())
+  blank$logprob <- double()
   table <- bind_text_rows(parts, blank, text)
   table$surprisal <- -table$logprob / log(2)
   table$perplexity <- exp(-table$logprob / table$tokens)

@@ -11,7 +11,11 @@
 #'   then the pseudo-log-likelihood.
 #'
 #' A pseudo-log-likelihood ranks texts but is not a probability, and it flatters
-#' words of several tokens, each of which sees the rest. No end token is scored.
+#' words of several tokens, each of which sees the rest: a rare word can seem
+#' less surprising than a common one. `mask = "word"` mends that (Kauf and
+#' Ivanova 2023), so use it for word surprisal, as in studies of reading times.
+#'
+#' No end token is scored.
 #' Masked models take one pass for each token, and so do XLNets unless their
 #' [`context_attention`][xlnet] is `"ordered"`.
 #'
@@ -34,6 +38,9 @@
 #' @param model A [model][gyre_model] with a tokenizer and a language
 #'   [head][gyre_heads].
 #' @param by Whether a row is a `"text"`, a `"word"` or a `"token"`.
+#' @param mask Masked models only: what is hidden to predict a token. `"token"`
+#'   gives the standard pseudo-log-likelihood. `"word"` also hides the later
+#'   pieces of its word, as [encode_text()] numbers words.
 #' @param order XLNet only: the positions, from 0, of a text's tokens in the
 #'   order of their prediction; or a list with one such vector for each text. By
 #'   default left to right. [encode_text()] with `special_tokens = FALSE` shows
@@ -55,12 +62,16 @@
 #'   | `start`, `end` | its first and last character |
 #'   | `id` | a token's id |
 #'   | `tokens` | the number of tokens |
+#'   | `unknown` | how many of them are the unknown token, such as `[UNK]` |
 #'   | `logprob` | the sum of their natural log-probabilities |
 #'   | `surprisal` | in bits: `-logprob / log(2)` |
 #'   | `perplexity` | `exp(-logprob / tokens)`, or `NA` with no tokens |
 #'
 #'   An `NA` text gives a row of `NA`. An empty text has a `logprob` of 0, and
-#'   no words or tokens. What `long = "truncate"` cuts has no row.
+#'   no words or tokens. What `long = "truncate"` cuts has no row. An unknown
+#'   token's score is not that of the text that it stands for.
+#' @references Kauf C, Ivanova A (2023). A Better Way to Do Masked Language
+#'   Model Scoring. \doi{10.18653/v1/2023.acl-short.80}
 #' @seealso [fill_mask()], [generate_text()]
 #' @examples
 #' folder <- tempfile()
@@ -77,8 +88,8 @@
 #' score_text(model, "The wheel turns.", by = "token", order = 4:0)
 #' @export
 score_text <- function(model, text, by = c("text", "word", "token"), ...,
-                       order = NULL, samples = NULL, context = NULL,
-                       long = c("window", "truncate", "error"),
+                       mask = c("token", "word"), order = NULL, samples = NULL,
+                       context = NULL, long = c("window", "truncate", "error"),
                        max_length = NULL) {
   call <- rlang::current_env()
   check_dots_unused(...)
@@ -89,7 +100,10 @@ score_text <- function(model, text, by = c("text", "word", "token"), ...,
   by <- check_choice(by, c("text", "word", "token"))
   long <- check_choice(long, c("window", "truncate", "error"))
   reading <- plan_reading(model, max_length, call)
+  reading$mask <- check_masking(mask, reading, call)
   orders <- check_orders(model, order, samples, length(text), call)
+  tokenizer <- prepare_tokenizer(model$tokenizer, call)$tokenizer
+  unknown_id <- tokenizer$subwords$unknown_id
 
   work <- function(rows, reading, progress) {
     tokens <- tokenize(model$tokenizer, text[rows], by != "text", call)
@@ -97,12 +111,35 @@ score_text <- function(model, text, by = c("text", "word", "token"), ...,
     overlap <- if (one_sided) "before" else "both"
     batch <- reading_batch(model, reading, tokens, rows, long, overlap, call)
     ranks <- ranks_in_orders(orders, tokens$lengths, rows, call)
+    batch$masked <- masked_counts(batch, tokens$word, reading$mask)
+    tokens$unknown <- tokens$ids == unknown_id
     tokens$logprob <- score_tokens(model, reading, batch, ranks, progress, call)
     part <- score_units[[by]](text[rows], tokens)
     replace(part, "text_id", list(rows[part$text_id]))
   }
   parts <- in_contexts("Scoring", model, reading, texts, call, work)
   score_table(parts, by, text)
+}
+
+check_masking <- function(mask, reading, call) {
+  mask <- check_choice(mask, c("token", "word"), call = call)
+  if (mask == "word" && reading$method != "masked") {
+    abort_gyre("input", c(
+      "{.code mask = \"word\"} is only for masked models.",
+      i = "Leave it out. From left to right, no token sees a later one."
+    ), call = call)
+  }
+  mask
+}
+
+# For each token that is scored, how many are masked from it on: itself, or the
+# rest of its word within its window.
+masked_counts <- function(batch, word, mask) {
+  if (mask == "token") {
+    return(rep(1L, sum(batch$core)))
+  }
+  left <- \(lengths) sequence(lengths, from = lengths, by = -1L)
+  pmin(left(rle(word[batch$origin])$lengths), left(batch$lengths))[batch$core]
 }
 
 # `ranks` is tokens x orders. Returns each token's mean log-probability, or NA

@@ -35,9 +35,10 @@ default the length that the model's folder states.}
 }
 \value{
 A data frame with each input's answers, best first, in rows named as
-the inputs are: \code{question}, \code{answer}, its \code{start} and \code{end} in the context
-as \code{\link[=substring]{substring()}} takes them, \code{score}, and the number of the \code{input}. An
-\code{NA}, or a context with no tokens, gives one row whose answer is \code{NA}.
+the inputs are: the input's number \code{text_id}, its \code{name} if the inputs have
+names, \code{question}, \code{answer}, its \code{start} and \code{end} in the context as
+\code{\link[=substring]{substring()}} takes them, and \code{score}. An \code{NA}, or a context with no
+tokens, gives one row whose answer is \code{NA}.
 }
 \description{
 Picks the span of \code{context} that a question-answering \link[=gyre_heads]{head}

@@ -11,7 +11,7 @@ decode_ids(model, ids, special_tokens = TRUE)
 \code{\link[=read_tokenizer]{read_tokenizer()}}.}
 
 \item{ids}{Token ids, from 0: a vector for one text, or a list of vectors or
-a matrix (one row a text) for several.}
+a matrix (one row a text) for several; or the result of \code{\link[=encode_text]{encode_text()}}.}
 
 \item{special_tokens}{Whether to keep special tokens, such as \verb{[CLS]} and
 \verb{[UNK]}.}

@@ -28,9 +28,10 @@ tokenizer.}
 \item{beams}{XLNet only: how many fillings the search keeps at each mask. By
 default \code{top_k}, and at least 5.}
 
-\item{context}{One string that the model reads before each text, and that is
-not part of the result. \code{""} is none, which is the default except for
-XLNet's preamble.}
+\item{context}{What the model reads before each text, and is not part of the
+result: one string for all the texts, or one for each. A single text goes
+with every context. \code{""} is none, which is the default except for XLNet's
+preamble.}
 
 \item{long}{What to do with a text that is too long: cover it by \code{"window"}s,
 \code{"truncate"} it, or stop with an \code{"error"}.}
@@ -42,6 +43,7 @@ default the length that the model's folder states.}
 A data frame with a row for each mask and rank.\tabular{ll}{
    column \tab value \cr
    \code{text_id} \tab the element of \code{text} \cr
+   \code{name} \tab its name, if \code{text} has names \cr
    \code{mask} \tab the mask's number in its text, from 1 \cr
    \code{rank} \tab 1 for the likeliest \cr
    \code{token}, \code{id} \tab the candidate, without a mark such as \verb{##}, and its id \cr
@@ -51,7 +53,7 @@ A data frame with a row for each mask and rank.\tabular{ll}{
 }
 
 
-An \code{NA} text gives a row of \code{NA}, and an empty text no row. Any other text
+An \code{NA} text gives a row of \code{NA}, and a blank text no row. Any other text
 must have a mask. A mask that \code{long = "truncate"} cuts has no row.
 }
 \description{

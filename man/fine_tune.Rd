@@ -29,7 +29,7 @@ fine_tune(
 
 \item{text}{A character vector or a factor; or a list of vectors of words.}
 
-\item{labels}{What to predict for each text; see the table.}
+\item{labels}{What to predict for each text; see the list.}
 
 \item{...}{Must be empty.}
 
@@ -84,19 +84,17 @@ Trains a model, with the \link[=gyre_heads]{head} that the labels call for, for 
 with \link[=predict.gyre_model]{predict()} or \code{\link[=answer_question]{answer_question()}}.
 }
 \details{
-\tabular{ll}{
-   to learn \tab \code{labels} \cr
-   one class \tab a factor, or a character or logical vector \cr
-   many labels \tab a logical matrix or data frame, with a column for each \cr
-   numbers \tab a numeric vector, matrix or data frame \cr
-   entities \tab a list with a data frame for each text: \code{start}, \code{end} and \cr
-   \code{entity}, as \code{predict()} gives them \tab  \cr
-   a tag for each word \tab a list of tags, where \code{text} is a list of words \cr
-   answers \tab a data frame of \code{start} and \code{end}, or of \code{answer}, where \code{text} \cr
-   is the question and \code{text_pair} the context \tab  \cr
-   a choice \tab the number or text of the right one of \code{choices} \cr
+\itemize{
+\item One class: \code{labels} is a factor, or a character or logical vector.
+\item Many labels: a logical matrix or data frame, with a column for each.
+\item Numbers: a numeric vector, matrix or data frame.
+\item Entities: a list with a data frame for each text, of \code{start}, \code{end} and
+\code{entity}, as \code{predict()} gives them.
+\item A tag for each word: a list of tags, where \code{text} is a list of words.
+\item Answers: a data frame of \code{start} and \code{end}, or of \code{answer}, where \code{text} is
+the question and \code{text_pair} the context.
+\item A choice: the number or text of the right one of \code{choices}.
 }
-
 
 Factor levels keep their order, without the unused ones. Entities become
 \verb{B-}, \verb{I-} and \code{O} tags. Words are joined by spaces. An \code{answer} with no

@@ -43,7 +43,9 @@ the shape of \code{input_ids}. By default every token is real.}
 predicts. A vector for all sequences, or a matrix or a list with one for
 each. The outputs are then the query stream's, batch x targets x features.
 With no \code{query_mask} or \code{order}, the targets are hidden from all the rest.
-They cannot go with a head that judges whole sequences.}
+They cannot go with a head that judges whole sequences. With the
+\code{"permutation_lm"} head they default to \code{order}; with neither, its logits
+are the content stream's, which sees each token and so predicts nothing.}
 
 \item{query_mask}{XLNet only: a length x length matrix in which 1 lets the
 row's token see the column's, as \code{\link[=morie_geron_permutation_masks]{morie_geron_permutation_masks()}} gives;
@@ -53,7 +55,9 @@ also sees itself. A target that sees nothing gets a zero attention vector.}
 \item{order}{XLNet only, in place of \code{query_mask}, and in memory that is
 linear in length: positions in the order of their prediction, shaped as
 \code{targets}, all of which it must hold. Those left out are context, which
-every token sees.}
+every token sees. With \code{order} equal to \code{targets}, the logits give
+\code{\link[=score_text]{score_text()}}'s values only if the model's \code{\link[=xlnet]{context_attention}} is
+\code{"ordered"}.}
 
 \item{memory, keep_memory}{XLNet only: the \code{memory} of an earlier call with
 \code{keep_memory = TRUE}, for this segment to attend to. Padding is not

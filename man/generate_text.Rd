@@ -35,9 +35,10 @@ of their probability.}
 
 \item{...}{Must be empty.}
 
-\item{context}{One string that the model reads before each text, and that is
-not part of the result. \code{""} is none, which is the default except for
-XLNet's preamble.}
+\item{context}{What the model reads before each text, and is not part of the
+result: one string for all the texts, or one for each. A single text goes
+with every context. \code{""} is none, which is the default except for XLNet's
+preamble.}
 
 \item{long}{What to do with a prompt that is too long: read the last
 \code{"window"} of it, or stop with an \code{"error"}.}

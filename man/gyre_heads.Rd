@@ -12,33 +12,33 @@ the checkpoint has. Asking for a head that a checkpoint lacks is an error.
 \tabular{lll}{
    head \tab \code{logits} in \code{\link[=forward]{forward()}} \tab on text \cr
    \code{"none"} \tab  \tab \code{\link[=embed_text]{embed_text()}}, as with any head \cr
-   \code{"masked_lm"} (RoFormer, BERT) \tab batch x length x vocabulary \tab  \cr
-   \code{\link[=fill_mask]{fill_mask()}}, \code{\link[=score_text]{score_text()}} \tab  \tab  \cr
-   \code{"causal_lm"} (RoFormer, BERT) \tab the same, for the next token \tab  \cr
-   \code{\link[=score_text]{score_text()}}, \code{\link[=generate_text]{generate_text()}} \tab  \tab  \cr
-   \code{"permutation_lm"} (XLNet) \tab batch x targets x vocabulary \tab all three \cr
-   \code{"sequence_classification"} \tab batch x labels \tab  \cr
-   \link[=predict.gyre_model]{predict()} \tab  \tab  \cr
+   \code{"masked_lm"} \tab batch x length x vocabulary \tab \code{\link[=fill_mask]{fill_mask()}} \cr
+   \code{"causal_lm"} \tab the same, for the next token \tab \code{\link[=generate_text]{generate_text()}} \cr
+   \code{"permutation_lm"} \tab batch x targets x vocabulary \tab both of those \cr
+   \code{"sequence_classification"} \tab batch x labels \tab \code{predict()} \cr
    \code{"token_classification"} \tab batch x length x labels \tab \code{predict()} \cr
    \code{"multiple_choice"} \tab batch x 1: a row for each candidate \tab \code{predict()} \cr
-   \code{"question_answering"} \tab batch x length x 2: start and end \tab  \cr
-   \code{\link[=answer_question]{answer_question()}} \tab  \tab  \cr
+   \code{"question_answering"} \tab batch x length x 2 \tab \code{\link[=answer_question]{answer_question()}} \cr
 }
 
+
+\code{"masked_lm"} and \code{"causal_lm"} are for RoFormer and BERT, and
+\code{"permutation_lm"} is for XLNet. \code{\link[=score_text]{score_text()}} takes all three. A question's
+two logits are for the answer's start and end. The other heads' results are
+described under \link[=predict.gyre_model]{predict()}.
 
 A head that reads a sequence's last token reads the last real one, never
 padding. XLNet's beam-search head for questions is not run: such a checkpoint
 opens with no head.
 }
 \section{Configuration fields}{
-\tabular{lll}{
-   field \tab default \tab meaning \cr
-   \code{num_labels} \tab 2 \tab classes, labels or numbers to predict \cr
-   \code{id2label} \tab \code{NULL} \tab their names, in the order of their ids \cr
-   \code{problem_type} \tab \code{NULL} \tab \code{"single_label_classification"}, \cr
-   \code{"multi_label_classification"} or \code{"regression"}. \code{NULL} means the first, \tab  \tab  \cr
-   or with one label the last \tab  \tab  \cr
-   \code{tie_word_embeddings} \tab \code{TRUE} \tab a language head reuses the embeddings \cr
+\itemize{
+\item \code{num_labels = 2}: classes, labels or numbers to predict.
+\item \code{id2label = NULL}: their names, in the order of their ids.
+\item \code{problem_type = NULL}: \code{"single_label_classification"},
+\code{"multi_label_classification"} or \code{"regression"}. \code{NULL} means the first,
+or with one label the last.
+\item \code{tie_word_embeddings = TRUE}: a language head reuses the embeddings.
 }
 }
 

@@ -40,8 +40,7 @@ parallel workers handle with no extra step.
    \code{family} \tab \code{"roformer"}, \code{"bert"} or \code{"xlnet"} \cr
    \code{head} \tab what the model predicts; see \link{gyre_heads} \cr
    \code{config} \tab the configuration fields; see \code{\link[=roformer]{roformer()}} and \code{\link[=xlnet]{xlnet()}} \cr
-   \code{weights} \tab a numeric array for each tensor, named and shaped as in the \cr
-   checkpoint \tab  \cr
+   \code{weights} \tab each tensor as an array, named and shaped as in a checkpoint \cr
    \code{tokenizer} \tab the tokenizer, or \code{NULL} \cr
    \code{sentence} \tab the sentence-transformers steps, or \code{NULL} \cr
    \code{format_version} \tab the version of this layout \cr

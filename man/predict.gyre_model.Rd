@@ -12,7 +12,8 @@
   text_pair = NULL,
   choices = NULL,
   long = c("window", "truncate", "error"),
-  max_length = NULL
+  max_length = NULL,
+  combine = NULL
 )
 }
 \arguments{
@@ -39,6 +40,13 @@ the rest have probability 0.}
 
 \item{max_length}{The most tokens in one window, special ones included. By
 default the length that the model's folder states.}
+
+\item{combine}{How a long input's windows are joined: the \code{"mean"} of their
+logits, weighted by their tokens, or each logit's \code{"max"}. The default is
+the mean, except for a reranker: a model with one output, whose
+\code{problem_type} is not stated as \code{"regression"}, given a \code{text_pair}. That
+takes its best window, so that the rest of a passage does not dilute the
+part that is relevant.}
 }
 \value{
 A data frame with a row for each input, named as the inputs are. An
@@ -55,15 +63,16 @@ named as in tidymodels.
     \tab \code{"prob"} \tab \verb{.pred_<label>}, which sum to 1 \cr
    sequence, many labels \tab \code{"class"} \tab \verb{.pred_<label>}: is it over 0.5? \cr
     \tab \code{"prob"} \tab \verb{.pred_<label>}, each on its own \cr
-   sequence, regression \tab \code{"numeric"} \tab \code{.pred}, or \verb{.pred_<label>} for \cr
-   several \tab  \tab  \cr
+   sequence, regression \tab \code{"numeric"} \tab \code{.pred}; for several, \verb{.pred_<label>} \cr
    multiple choice \tab \code{"class"}, \code{"prob"} \tab as for one label \cr
    all of those \tab \code{"raw"} \tab the logits, named as for \code{"prob"} or \code{"numeric"} \cr
-   token \tab \code{"entity"} \tab \code{.pred_entities}, a list of data frames: \code{entity}, \cr
-   \code{text}, \code{start}, \code{end}, \code{score} \tab  \tab  \cr
-    \tab \code{"token"} \tab \code{.pred_tokens}, the same with \code{token}, \code{start}, \code{end}, \cr
-   \code{label}, \code{probability} \tab  \tab  \cr
+   token \tab \code{"entity"} \tab \code{.pred_entities}, a list of data frames \cr
+    \tab \code{"token"} \tab \code{.pred_tokens}, likewise \cr
 }
+
+
+An entity's row has \code{entity}, \code{text}, \code{start}, \code{end} and \code{score}. A token's
+has \code{token}, \code{start}, \code{end}, \code{label} and \code{probability}.
 }
 \section{Entities}{
 Each word takes its first token's label, as with transformers'
@@ -75,11 +84,11 @@ are also parted at punctuation and Chinese characters, as BERT's are.
 }
 
 \section{Long text}{
-A text that does not fit is cut into windows, whose logits are averaged,
-weighted by their tokens. In a pair, the shorter text gets up to half the
-room. If both need several windows, they advance side by side. For a token
-head the windows overlap, and each token is labelled in one where it has
-context on both sides.
+A text that does not fit is cut into windows, whose logits are joined as
+\code{combine} says. In a pair, the shorter text gets up to half the room. If both
+need several windows, they advance side by side. For a token head the windows
+overlap, and each token is labelled in one where it has context on both
+sides.
 }
 
 \examples{

@@ -30,7 +30,8 @@ checkpoint in \code{\link[=model_weights]{model_weights()}}, or a folder or Hub 
 checkpoint's head, and none with random weights.}
 
 \item{tokenizer}{A tokenizer, or a model to take one from. With random
-weights it also sets the default \code{vocab_size} and \code{pad_token_id}.}
+weights it also sets the default \code{vocab_size}, \code{pad_token_id} and
+\code{type_vocab_size}.}
 
 \item{segmenter}{For a word-level Chinese RoFormer, which encodes no text
 without one: a function that takes one string and returns its words. See
@@ -55,8 +56,7 @@ arguments, each has its paper's base size and random weights, which follow
    \code{num_hidden_layers} \tab 12 \tab layers \cr
    \code{num_attention_heads} \tab 12 \tab heads, which share \code{hidden_size} equally \cr
    \code{intermediate_size} \tab 3072 \tab features inside the feed-forward block \cr
-   \code{hidden_act} \tab \code{"gelu"} \tab or \code{"gelu_new"} (the tanh form), \code{"relu"}, \cr
-   \code{"silu"}, \code{"tanh"}, \code{"linear"} \tab  \tab  \cr
+   \code{hidden_act} \tab \code{"gelu"} \tab the feed-forward activation; see below \cr
    \code{layer_norm_eps} \tab 1e-12 \tab added to the variance \cr
    \code{type_vocab_size} \tab 2 \tab segment ids \cr
    \code{pad_token_id} \tab 0 \tab the token whose embedding starts at zero \cr
@@ -64,10 +64,14 @@ arguments, each has its paper's base size and random weights, which follow
    \code{add_pooling_layer} \tab \code{TRUE} \tab a dense layer on the first token \cr
    \code{pooler_activation} \tab \code{"tanh"} \tab its activation; BERT's is fixed \cr
    \code{initializer_range} \tab 0.02 \tab standard deviation of random weights \cr
-   \code{hidden_dropout_prob}, \code{attention_probs_dropout_prob}, \tab  \tab  \cr
-   \code{classifier_dropout} \tab 0.1, 0.1, \code{NULL} \tab for training only \cr
+   \code{hidden_dropout_prob} \tab 0.1 \tab for training only \cr
+   \code{attention_probs_dropout_prob} \tab 0.1 \tab for training only \cr
+   \code{classifier_dropout} \tab \code{NULL} \tab for training only \cr
 }
 
+
+The other activations are \code{"gelu_new"} (the tanh form), \code{"relu"}, \code{"silu"},
+\code{"tanh"} and \code{"linear"}.
 
 The fields of heads are in \link{gyre_heads}.
 RoFormer adds:\tabular{lll}{
@@ -76,10 +80,12 @@ RoFormer adds:\tabular{lll}{
    \code{rotary_base} \tab 10000 \tab \code{base} in \code{\link[=rope]{rope()}} \cr
    \code{rotary_value} \tab \code{FALSE} \tab turn the values too \cr
    \code{rope_scaling} \tab \code{NULL} \tab \code{scaling} in \code{\link[=rope]{rope()}} \cr
-   \code{original_max_position_embeddings} \tab the first \code{max_position_embeddings} \tab  \cr
-   the trained length, which scaling stretches \tab  \tab  \cr
+   \code{original_max_position_embeddings} \tab see below \tab the trained length \cr
 }
 
+
+Scaling stretches the trained length, which by default is the model's first
+\code{max_position_embeddings}.
 
 Vocabularies and positions go up to 2^24, widths to 2^20 and layers to 1000.
 }

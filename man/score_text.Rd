@@ -9,6 +9,7 @@ score_text(
   text,
   by = c("text", "word", "token"),
   ...,
+  mask = c("token", "word"),
   order = NULL,
   samples = NULL,
   context = NULL,
@@ -26,6 +27,10 @@ score_text(
 
 \item{...}{Must be empty.}
 
+\item{mask}{Masked models only: what is hidden to predict a token. \code{"token"}
+gives the standard pseudo-log-likelihood. \code{"word"} also hides the later
+pieces of its word, as \code{\link[=encode_text]{encode_text()}} numbers words.}
+
 \item{order}{XLNet only: the positions, from 0, of a text's tokens in the
 order of their prediction; or a list with one such vector for each text. By
 default left to right. \code{\link[=encode_text]{encode_text()}} with \code{special_tokens = FALSE} shows
@@ -34,9 +39,10 @@ the tokens.}
 \item{samples}{XLNet only, in place of \code{order}: average the log-probabilities
 over this many random orders, which follow \code{\link[=set.seed]{set.seed()}}.}
 
-\item{context}{One string that the model reads before each text, and that is
-not part of the result. \code{""} is none, which is the default except for
-XLNet's preamble.}
+\item{context}{What the model reads before each text, and is not part of the
+result: one string for all the texts, or one for each. A single text goes
+with every context. \code{""} is none, which is the default except for XLNet's
+preamble.}
 
 \item{long}{What to do with a text that is too long: cover it by \code{"window"}s,
 \code{"truncate"} it, or stop with an \code{"error"}.}
@@ -46,13 +52,15 @@ default the length that the model's folder states.}
 }
 \value{
 A data frame. With \code{by = "text"}, the names of \code{text} are its row
-names, made unique.\tabular{ll}{
+names, made unique. A text with no name goes by its number.\tabular{ll}{
    column \tab value \cr
    \code{text_id} \tab the element of \code{text} \cr
+   \code{name} \tab its name, for words and tokens, if \code{text} has names \cr
    \code{word} or \code{token} \tab the original substring \cr
    \code{start}, \code{end} \tab its first and last character \cr
    \code{id} \tab a token's id \cr
    \code{tokens} \tab the number of tokens \cr
+   \code{unknown} \tab how many of them are the unknown token, such as \verb{[UNK]} \cr
    \code{logprob} \tab the sum of their natural log-probabilities \cr
    \code{surprisal} \tab in bits: \code{-logprob / log(2)} \cr
    \code{perplexity} \tab \code{exp(-logprob / tokens)}, or \code{NA} with no tokens \cr
@@ -60,24 +68,29 @@ names, made unique.\tabular{ll}{
 
 
 An \code{NA} text gives a row of \code{NA}. An empty text has a \code{logprob} of 0, and
-no words or tokens. What \code{long = "truncate"} cuts has no row.
+no words or tokens. What \code{long = "truncate"} cuts has no row. An unknown
+token's score is not that of the text that it stands for.
 }
 \description{
 Gives the log-probability that a language model assigns to each text, word or
 token.
 }
 \details{
-\tabular{lll}{
-   model \tab a token is predicted from \tab a text's \code{logprob} is \cr
-   causal \tab the leading special token and the tokens before it \tab exact \cr
-   XLNet \tab the tokens before it in the \code{order}; no special token is added \tab  \cr
-   exact \tab  \tab  \cr
-   masked \tab all the other tokens \tab the pseudo-log-likelihood \cr
+\itemize{
+\item A causal model predicts a token from the leading special token and the
+tokens before it. A text's \code{logprob} is exact.
+\item XLNet predicts it from the tokens before it in the \code{order}, and adds no
+special token. This too is exact.
+\item A masked model predicts it from all the other tokens. A text's \code{logprob} is
+then the pseudo-log-likelihood.
 }
 
-
 A pseudo-log-likelihood ranks texts but is not a probability, and it flatters
-words of several tokens, each of which sees the rest. No end token is scored.
+words of several tokens, each of which sees the rest: a rare word can seem
+less surprising than a common one. \code{mask = "word"} mends that (Kauf and
+Ivanova 2023), so use it for word surprisal, as in studies of reading times.
+
+No end token is scored.
 Masked models take one pass for each token, and so do XLNets unless their
 \code{\link[=xlnet]{context_attention}} is \code{"ordered"}.
 
@@ -109,6 +122,10 @@ model <- xlnet( # with random weights
 score_text(model, c(a = "The wheel turns.", b = "Turn the wheel."))
 score_text(model, "The wheel turns.", by = "word")
 score_text(model, "The wheel turns.", by = "token", order = 4:0)
+}
+\references{
+Kauf C, Ivanova A (2023). A Better Way to Do Masked Language
+Model Scoring. \doi{10.18653/v1/2023.acl-short.80}
 }
 \seealso{
 \code{\link[=fill_mask]{fill_mask()}}, \code{\link[=generate_text]{generate_text()}}

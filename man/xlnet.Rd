@@ -20,7 +20,8 @@ checkpoint in \code{\link[=model_weights]{model_weights()}}, or a folder or Hub 
 checkpoint's head, and none with random weights.}
 
 \item{tokenizer}{A tokenizer, or a model to take one from. With random
-weights it also sets the default \code{vocab_size} and \code{pad_token_id}.}
+weights it also sets the default \code{vocab_size}, \code{pad_token_id} and
+\code{type_vocab_size}.}
 }
 \value{
 A \link[=gyre_model]{model}.
@@ -34,30 +35,29 @@ no arguments it has the base size and random weights, which follow
 \code{\link[=set.seed]{set.seed()}}.
 }
 \section{Configuration fields}{
-\tabular{lll}{
-   field \tab default \tab meaning \cr
-   \code{vocab_size} \tab 32000 \tab token ids \cr
-   \code{d_model}, \code{d_inner} \tab 768, 3072 \tab features of a token, and inside the \cr
-   feed-forward block \tab  \tab  \cr
-   \code{n_layer}, \code{n_head} \tab 12, 12 \tab layers and heads \cr
-   \code{ff_activation} \tab \code{"gelu"} \tab as \code{hidden_act} in \code{\link[=roformer]{roformer()}} \cr
-   \code{attn_type} \tab \code{"bi"} \tab or \code{"uni"}: a token sees nothing after it \cr
-   \code{same_length} \tab \code{FALSE} \tab with \code{"uni"}, every token sees as many keys \cr
-   \code{clamp_len} \tab -1 \tab if positive, longer distances count as this one \cr
-   \code{mem_len} \tab \code{NULL} \tab the most tokens in memory; \code{NULL} or 0 is all \cr
-   \code{reuse_len} \tab \code{NULL} \tab only this many of a segment's first tokens enter \cr
-   memory \tab  \tab  \cr
-   \code{bi_data} \tab \code{FALSE} \tab \code{\link[=forward]{forward()}} takes the second half of a batch to be \cr
-   written backwards, and negates its distances \tab  \tab  \cr
-   \code{summary_type}, \code{summary_activation} \tab \code{"last"}, \code{"tanh"} \tab the token that \cr
-   stands for a sequence (or \code{"first"}), and its activation \tab  \tab  \cr
-   \code{context_attention} \tab \code{"bidirectional"} \tab how the model was trained to read \cr
-   the tokens before a target: all seeing each other, or \code{"ordered"}, each \tab  \tab  \cr
-   seeing only earlier ones. \code{\link[=score_text]{score_text()}} and \code{\link[=generate_text]{generate_text()}} follow it \tab  \tab  \cr
-   \code{dropout}, \code{summary_last_dropout} \tab 0.1, 0.1 \tab for training only \cr
-   \code{layer_norm_eps}, \code{initializer_range}, \code{pad_token_id} \tab 1e-12, 0.02, 5 \tab  \cr
+\itemize{
+\item \code{vocab_size = 32000}: token ids.
+\item \code{d_model = 768}, \code{d_inner = 3072}: features of a token, and inside the
+feed-forward block.
+\item \code{n_layer = 12}, \code{n_head = 12}: layers and heads.
+\item \code{ff_activation = "gelu"}: as \code{hidden_act} in \code{\link[=roformer]{roformer()}}.
+\item \code{attn_type = "bi"}: or \code{"uni"}, where a token sees nothing after it.
+\item \code{same_length = FALSE}: with \code{"uni"}, every token sees as many keys.
+\item \code{clamp_len = -1}: if positive, longer distances count as this one.
+\item \code{mem_len = NULL}: the most tokens in memory; \code{NULL} or 0 is all.
+\item \code{reuse_len = NULL}: only this many of a segment's first tokens enter
+memory.
+\item \code{bi_data = FALSE}: \code{\link[=forward]{forward()}} takes the second half of a batch to be
+written backwards, and negates its distances.
+\item \code{summary_type = "last"}, \code{summary_activation = "tanh"}: the token that
+stands for a sequence (or \code{"first"}), and its activation.
+\item \code{context_attention = "bidirectional"}: how the model was trained to read
+the tokens before a target: all seeing each other, or \code{"ordered"}, each
+seeing only earlier ones. \code{\link[=score_text]{score_text()}} and \code{\link[=generate_text]{generate_text()}} follow it.
+\item \code{dropout = 0.1}, \code{summary_last_dropout = 0.1}: for training only.
+\item \code{layer_norm_eps = 1e-12}, \code{initializer_range = 0.02}, \code{pad_token_id = 5}:
+as in \code{\link[=roformer]{roformer()}}.
 }
-
 
 The fields of heads are in \link{gyre_heads}.
 }

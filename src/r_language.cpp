@@ -15,7 +15,8 @@ std::vector<double> cpp_score(const Rcpp::List& model, const Rcpp::List& input,
                                                    {"ordered", Scoring::ordered},
                                                    {"bidirectional", Scoring::bidirectional}},
                                                   method);
-  return gyre::score(run.context, run.model, run.batch, scoring, mask_id,
+  const gyre::Masking masking{mask_id, Rcpp::as<std::vector<int>>(input["masked"])};
+  return gyre::score(run.context, run.model, run.batch, scoring, masking,
                      [&](size_t done) { progress(done); });
 }
 

@@ -82,11 +82,11 @@ void one_pass(Scorer& scorer, const Batch& text, size_t i, Scoring method) {
   }
 }
 
-void masked_pass(Scorer& scorer, const Sequences& input, size_t i, const Token& target,
-                 int mask_id) {
+void masked_pass(Scorer& scorer, const Sequences& input, size_t i, const Token& target, int mask_id,
+                 int count) {
   for (const Token* token = input.begin(i); token != input.end(i); ++token) {
-    scorer.feed(
-        {token->place == target.place ? mask_id : token->id, token->segment, token->position});
+    const bool hidden = token->place >= target.place && token->place < target.place + count;
+    scorer.feed({hidden ? mask_id : token->id, token->segment, token->position});
   }
   scorer.ask(target, target.id);
 }
@@ -106,7 +106,7 @@ void bidirectional_pass(Scorer& scorer, const Sequences& input, size_t i, const 
 }  // namespace
 
 std::vector<double> score(Context& context, const Model& model, const Batch& text, Scoring method,
-                          int mask_id, const std::function<void(size_t)>& progress) {
+                          const Masking& masking, const std::function<void(size_t)>& progress) {
   Scorer scorer(context, model, text.past, progress);
   const Sequences& targets = text.output();
   for (size_t i = 0; i < text.input.count(); ++i) {
@@ -118,7 +118,8 @@ std::vector<double> score(Context& context, const Model& model, const Batch& tex
     }
     for (const Token* target = targets.begin(i); target != targets.end(i); ++target) {
       if (method == Scoring::masked) {
-        masked_pass(scorer, text.input, i, *target, mask_id);
+        const int count = masking.counts.at(target - targets.begin(0));
+        masked_pass(scorer, text.input, i, *target, masking.id, count);
       } else {
         bidirectional_pass(scorer, text.input, i, *target, model.config().direction);
       }

@@ -15,9 +15,15 @@ enum class Scoring {
   bidirectional,  // XLNet, a pass for each token: the lower ranks all see each other
 };
 
+// What masked scoring hides.
+struct Masking {
+  int id = 0;               // the mask token
+  std::vector<int> counts;  // for each output, how many tokens are masked from it on
+};
+
 // One value for each token of text.output(). In causal scoring, none of them may start its
 // sequence. Calls progress(n) when n more are done.
 std::vector<double> score(Context& context, const Model& model, const Batch& text, Scoring method,
-                          int mask_id, const std::function<void(size_t)>& progress);
+                          const Masking& masking, const std::function<void(size_t)>& progress);
 
 }  // namespace gyre

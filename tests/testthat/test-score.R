@@ -169,3 +169,27 @@ test_that("BERT scores and fills as in transformers", {
   expect_close(filled$probability, expected$probability)
   expect_identical(filled$text[[1]], "The capital of France is paris.")
 })
+
+test_that("masking by word also hides a word's later pieces", {
+  text <- "the turnss wheels."
+  ids <- c(2, 10, plain_ids(masked, text), 3)
+  hidden <- list(3, 4:6, 5:6, 6, 7:8, 8, 9)
+  expected <- vapply(hidden, function(at) {
+    logits <- forward(masked, replace(ids, at, 4))$logits[1, at[[1]], ]
+    log_shares(logits)[[ids[[at[[1]]]] + 1]]
+  }, 0)
+  by_word <- \(...) token_scores(masked, ..., mask = "word")
+  expect_close(by_word(c(text, "", text), context = "a"), rep(expected, 2))
+  cut <- by_word("turnsss", max_length = 4, long = "truncate")
+  expect_close(cut, by_word("turns"))
+  expect_refused(score_text(permuted, "a", mask = "word"), "only for masked")
+})
+
+test_that("unknown tokens are counted", {
+  text <- c("a zebra, turns", NA, "")
+  unknown <- \(...) score_text(masked, text, ...)$unknown
+  expect_identical(unknown(), c(2L, NA, 0L))
+  expect_identical(unknown("word"), c(0L, 2L, 0L, NA))
+  expect_identical(unknown("token"), c(0L, 1L, 1L, 0L, 0L, NA))
+  expect_identical(unknown(max_length = 4, long = "truncate"), c(1L, NA, 0L))
+})
