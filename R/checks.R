@@ -103,16 +103,17 @@ check_names <- function(x, known, what, call = caller_env()) {
     abort_gyre("input", "Every {what} must have a name.", call = call)
   }
   if (anyDuplicated(given)) {
-    twice <- given[[anyDuplicated(given)]]
     abort_gyre(
-      "input", "The {what} {.arg {twice}} is given twice.",
+      "input", "The {what} {.arg {given[duplicated(given)][[1]]}} is given
+      twice.",
       call = call
     )
   }
   for (name in setdiff(given, known)) {
+    near <- nearest(name, known)
     abort_gyre("input", c(
       "Unknown {what} {.arg {name}}.",
-      i = if (length(near <- nearest(name, known))) "Did you mean {.arg {near}}?"
+      i = if (length(near)) "Did you mean {.arg {near}}?"
     ), call = call)
   }
   x

@@ -50,7 +50,8 @@ exact_number <- function(x) {
 # A path that the locale cannot spell goes to the system as its UTF-8 bytes.
 check_path <- function(x, arg = caller_arg(x), call = caller_env()) {
   path <- check_string(x, arg, call)
-  if (Encoding(path) != "unknown" && is.na(iconv(enc2utf8(path), "UTF-8", ""))) {
+  marked <- Encoding(path) != "unknown"
+  if (marked && is.na(iconv(enc2utf8(path), "UTF-8", ""))) {
     path <- rawToChar(charToRaw(enc2utf8(path)))
   }
   path

@@ -9,7 +9,7 @@
 #' | | `"prob"` | `.pred_<label>`, which sum to 1 |
 #' | sequence, many labels | `"class"` | `.pred_<label>`: is it over 0.5? |
 #' | | `"prob"` | `.pred_<label>`, each on its own |
-#' | sequence, regression | `"numeric"` | `.pred`; for several, `.pred_<label>` |
+#' | sequence, regression | `"numeric"` | `.pred`, or several `.pred_<label>` |
 #' | multiple choice | `"class"`, `"prob"` | as for one label |
 #' | all of those | `"raw"` | the logits, named as for `"prob"` or `"numeric"` |
 #' | token | `"entity"` | `.pred_entities`, a list of data frames |

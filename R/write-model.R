@@ -55,7 +55,8 @@ model_file_pattern <- function() {
 write_model_files <- function(model, folder, dtype, call) {
   write_config(model, file.path(folder, "config.json"))
   weights <- published_weights(model, position_table(model, call))
-  write_safetensors(weights, file.path(folder, "model.safetensors"), dtype, call)
+  path <- file.path(folder, "model.safetensors")
+  write_safetensors(weights, path, dtype, call)
   if (!is.null(model$tokenizer)) {
     write_tokenizer_folder(model$tokenizer, folder)
   }

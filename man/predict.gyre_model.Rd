@@ -63,7 +63,7 @@ named as in tidymodels.
     \tab \code{"prob"} \tab \verb{.pred_<label>}, which sum to 1 \cr
    sequence, many labels \tab \code{"class"} \tab \verb{.pred_<label>}: is it over 0.5? \cr
     \tab \code{"prob"} \tab \verb{.pred_<label>}, each on its own \cr
-   sequence, regression \tab \code{"numeric"} \tab \code{.pred}; for several, \verb{.pred_<label>} \cr
+   sequence, regression \tab \code{"numeric"} \tab \code{.pred}, or several \verb{.pred_<label>} \cr
    multiple choice \tab \code{"class"}, \code{"prob"} \tab as for one label \cr
    all of those \tab \code{"raw"} \tab the logits, named as for \code{"prob"} or \code{"numeric"} \cr
    token \tab \code{"entity"} \tab \code{.pred_entities}, a list of data frames \cr
