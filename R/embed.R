@@ -41,18 +41,13 @@
 #'
 #'   Several layers add a third dimension, named by layer.
 #' @examples
-#' # Random weights. For meaningful vectors, use a trained model such as
+#' # A small model. For real work, use one that was trained to embed, such as
 #' # read_model("sentence-transformers/all-MiniLM-L6-v2").
-#' folder <- tempfile()
-#' dir.create(folder)
-#' vocab <- c("[PAD]", "[UNK]", "[CLS]", "[SEP]", "the", "wheel", "turn", "##s")
-#' writeLines(vocab, file.path(folder, "vocab.txt"))
-#' model <- roformer(num_hidden_layers = 2, tokenizer = read_tokenizer(folder))
-#'
-#' text <- c(a = "The wheel turns", b = "The wheels turn", c = "Turn")
+#' model <- example_model("roformer")
+#' text <- c(a = "She was happy.", b = "She was glad.", c = "It began to rain.")
 #' tcrossprod(embed_text(model, text, normalize = TRUE))
 #' embed_text(model, text, by = "token")$a[, 1:4]
-#' dim(embed_text(model, text, layer = 0:2))
+#' dim(embed_text(model, text, layer = 0:1))
 #' @export
 embed_text <- function(model, text, pooling = NULL, normalize = NULL,
                        long = c("window", "truncate", "error"), ...,

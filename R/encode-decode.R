@@ -12,15 +12,10 @@
 #' @return A character vector, with one string for each text and the names of
 #'   the list or rows. A `NULL` in the list gives `NA`.
 #' @examples
-#' folder <- tempfile()
-#' dir.create(folder)
-#' vocab <- c("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "turn", "##ing")
-#' writeLines(c(vocab, ",", "!"), file.path(folder, "vocab.txt"))
-#' tokenizer <- read_tokenizer(folder)
-#'
-#' ids <- encode_text(tokenizer, "Turning!")$input_ids
-#' decode_ids(tokenizer, ids)
-#' decode_ids(tokenizer, ids, special_tokens = FALSE)
+#' model <- example_model("roformer")
+#' encoded <- encode_text(model, "Elizabeth was unconvinced.")
+#' decode_ids(model, encoded)
+#' decode_ids(model, encoded$input_ids[[1]], special_tokens = FALSE)
 #' @export
 decode_ids <- function(model, ids, special_tokens = TRUE) {
   call <- rlang::current_env()

@@ -41,17 +41,13 @@
 #'   for XLNet only white space and special tokens part words.
 #' @seealso [decode_ids()]
 #' @examples
-#' folder <- tempfile()
-#' dir.create(folder)
-#' vocab <- c("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "turn", "##ing")
-#' writeLines(c(vocab, ",", "!"), file.path(folder, "vocab.txt"))
-#' tokenizer <- read_tokenizer(folder)
-#'
-#' encoded <- encode_text(tokenizer, "Turning, turning!")
+#' model <- example_model("roformer")
+#' text <- "Elizabeth was unconvinced."
+#' encoded <- encode_text(model, text)
 #' data.frame(lapply(encoded, unlist))
-#' substring("Turning, turning!", encoded$start[[1]], encoded$end[[1]])
+#' substring(text, encoded$start[[1]], encoded$end[[1]])
 #'
-#' encode_text(tokenizer, c(a = "turn", b = NA), text_pair = "turn")$input_ids
+#' encode_text(model, c(a = "Who?", b = NA), text_pair = "Emma.")$input_ids
 #' @export
 encode_text <- function(model, text, text_pair = NULL, special_tokens = TRUE) {
   call <- rlang::current_env()

@@ -33,16 +33,10 @@
 #'   must have a mask. A mask that `long = "truncate"` cuts has no row.
 #' @seealso [score_text()], [generate_text()]
 #' @examples
-#' folder <- tempfile()
-#' dir.create(folder)
-#' vocab <- c("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "wheel")
-#' writeLines(c(vocab, "turn", "##s", "."), file.path(folder, "vocab.txt"))
-#' model <- roformer( # with random weights
-#'   hidden_size = 16, num_attention_heads = 2, intermediate_size = 32,
-#'   head = "masked_lm", tokenizer = read_tokenizer(folder)
-#' )
+#' fill_mask(example_model("roformer"), "She was very [MASK].", top_k = 3)
 #'
-#' fill_mask(model, "The [MASK] turns.", top_k = 3)
+#' # XLNet fills the two masks jointly.
+#' fill_mask(example_model("xlnet"), "It was a <mask> <mask>.", top_k = 3)
 #' @export
 fill_mask <- function(model, text, top_k = 5, ..., beams = NULL, context = NULL,
                       long = c("window", "truncate", "error"),

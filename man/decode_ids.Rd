@@ -26,13 +26,8 @@ away, such as case, accents and the original spacing, does not come back: to
 get at the original text, use the offsets from \code{\link[=encode_text]{encode_text()}}.
 }
 \examples{
-folder <- tempfile()
-dir.create(folder)
-vocab <- c("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "turn", "##ing")
-writeLines(c(vocab, ",", "!"), file.path(folder, "vocab.txt"))
-tokenizer <- read_tokenizer(folder)
-
-ids <- encode_text(tokenizer, "Turning!")$input_ids
-decode_ids(tokenizer, ids)
-decode_ids(tokenizer, ids, special_tokens = FALSE)
+model <- example_model("roformer")
+encoded <- encode_text(model, "Elizabeth was unconvinced.")
+decode_ids(model, encoded)
+decode_ids(model, encoded$input_ids[[1]], special_tokens = FALSE)
 }

@@ -73,16 +73,11 @@ steps. sentence-transformers instead drops the rest of the text, as
 token's vector comes from one in which it has context on both sides.
 }
 \examples{
-# Random weights. For meaningful vectors, use a trained model such as
+# A small model. For real work, use one that was trained to embed, such as
 # read_model("sentence-transformers/all-MiniLM-L6-v2").
-folder <- tempfile()
-dir.create(folder)
-vocab <- c("[PAD]", "[UNK]", "[CLS]", "[SEP]", "the", "wheel", "turn", "##s")
-writeLines(vocab, file.path(folder, "vocab.txt"))
-model <- roformer(num_hidden_layers = 2, tokenizer = read_tokenizer(folder))
-
-text <- c(a = "The wheel turns", b = "The wheels turn", c = "Turn")
+model <- example_model("roformer")
+text <- c(a = "She was happy.", b = "She was glad.", c = "It began to rain.")
 tcrossprod(embed_text(model, text, normalize = TRUE))
 embed_text(model, text, by = "token")$a[, 1:4]
-dim(embed_text(model, text, layer = 0:2))
+dim(embed_text(model, text, layer = 0:1))
 }

@@ -77,16 +77,10 @@ which does not count towards \code{max_length}.
 }
 
 \examples{
-folder <- tempfile()
-dir.create(folder)
-vocab <- c("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "wheel")
-writeLines(c(vocab, "turn", "##s", "."), file.path(folder, "vocab.txt"))
-model <- roformer( # with random weights
-  hidden_size = 16, num_attention_heads = 2, intermediate_size = 32,
-  head = "masked_lm", tokenizer = read_tokenizer(folder)
-)
+fill_mask(example_model("roformer"), "She was very [MASK].", top_k = 3)
 
-fill_mask(model, "The [MASK] turns.", top_k = 3)
+# XLNet fills the two masks jointly.
+fill_mask(example_model("xlnet"), "It was a <mask> <mask>.", top_k = 3)
 }
 \seealso{
 \code{\link[=score_text]{score_text()}}, \code{\link[=generate_text]{generate_text()}}

@@ -128,17 +128,13 @@ weights that gave a finite one. Both warn, with the classes
 }
 
 \examples{
-text <- paste("the", c("film", "book", "play", "meal"), "was")
-text <- rep(c(paste(text, "good"), paste(text, "bad")), 5)
-mood <- ifelse(endsWith(text, "good"), "glad", "sad")
-
-# Random weights. For real work, start from a pretrained model, such as
+# A small model. For real work, start from a larger one, such as
 # read_model("sentence-transformers/all-MiniLM-L6-v2").
+feeling <- c("happy", "pleased", "delighted", "sad", "angry", "miserable")
+text <- paste(rep(c("She was", "He felt"), each = 6), feeling)
+mood <- rep(c("good", "bad"), each = 3, times = 2)
 set.seed(1)
-model <- roformer(
-  tokenizer = train_tokenizer(text, 60), hidden_size = 32,
-  num_attention_heads = 2, intermediate_size = 64, num_hidden_layers = 1
-)
-judge <- fine_tune(model, text, mood)
-predict(judge, c("the book was good", "the meal was bad"), "prob")
+model <- example_model("roformer")
+judge <- fine_tune(model, text, mood, epochs = 20, validation = 0)
+predict(judge, c("I am happy", "I am miserable"), type = "prob")
 }

@@ -72,17 +72,10 @@ which does not count towards \code{max_length}.
 }
 
 \examples{
-folder <- tempfile()
-dir.create(folder)
-vocab <- c("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "wheel")
-writeLines(c(vocab, "turn", "##s", "."), file.path(folder, "vocab.txt"))
+model <- example_model("xlnet")
 set.seed(1)
-model <- roformer( # with random weights
-  hidden_size = 16, num_attention_heads = 2, intermediate_size = 32,
-  head = "causal_lm", tokenizer = read_tokenizer(folder)
-)
-
-generate_text(model, c("The wheel", "Turn"), max_new_tokens = 8)
+generate_text(model, c("She was", "It is a truth"), max_new_tokens = 12)
+generate_text(model, "She was", max_new_tokens = 12, temperature = 0)
 }
 \seealso{
 \code{\link[=score_text]{score_text()}}, \code{\link[=fill_mask]{fill_mask()}}

@@ -92,25 +92,15 @@ sides.
 }
 
 \examples{
-# Random weights. Trained ones include read_model("dslim/bert-base-NER").
-folder <- tempfile()
-dir.create(folder)
-vocab <- c("[PAD]", "[UNK]", "[CLS]", "[SEP]", "the", "wheel", "turn", "##s")
-writeLines(vocab, file.path(folder, "vocab.txt"))
-with_head <- function(head, ...) {
-  tokenizer <- read_tokenizer(folder)
-  roformer(num_hidden_layers = 1, head = head, tokenizer = tokenizer, ...)
-}
+feeling <- c("happy", "pleased", "delighted", "sad", "angry", "miserable")
+text <- paste(rep(c("She was", "He felt"), each = 6), feeling)
+mood <- rep(c("good", "bad"), each = 3, times = 2)
+set.seed(1)
+model <- example_model("roformer")
+judge <- fine_tune(model, text, mood, epochs = 20, validation = 0)
 
-judge <- with_head("sequence_classification", id2label = c("bad", "good"))
-predict(judge, c("The wheel turns", NA))
-predict(judge, "The wheel", "prob", text_pair = c("turns", "wheels"))
-
-chooser <- with_head("multiple_choice")
-predict(chooser, "The wheel", "prob", choices = c("turns", "turn"))
-
-tagger <- with_head("token_classification", id2label = c("B-A", "I-A"))
-predict(tagger, "The wheel turns")$.pred_entities
+predict(judge, c(a = "I am happy", b = "I am miserable", c = NA))
+predict(judge, "They were pleased", type = "prob")
 }
 \seealso{
 \code{\link[=answer_question]{answer_question()}}

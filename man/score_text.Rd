@@ -110,18 +110,13 @@ which does not count towards \code{max_length}.
 }
 
 \examples{
-folder <- tempfile()
-dir.create(folder)
-vocab <- c("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "wheel")
-writeLines(c(vocab, "turn", "##s", "."), file.path(folder, "vocab.txt"))
-model <- xlnet( # with random weights
-  d_model = 16, n_head = 2, d_inner = 32, n_layer = 2,
-  head = "permutation_lm", tokenizer = read_tokenizer(folder)
-)
+model <- example_model("xlnet")
+score_text(model, c(good = "She was very happy.", bad = "Happy very was."))
+score_text(model, "She was very happy.", by = "token")
+score_text(model, "said she.", context = c("Yes,", "It was a"))
 
-score_text(model, c(a = "The wheel turns.", b = "Turn the wheel."))
-score_text(model, "The wheel turns.", by = "word")
-score_text(model, "The wheel turns.", by = "token", order = 4:0)
+masked <- example_model("roformer")
+score_text(masked, "She was unconvinced.", by = "word", mask = "word")
 }
 \references{
 Kauf C, Ivanova A (2023). A Better Way to Do Masked Language
