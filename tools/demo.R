@@ -1,4 +1,4 @@
-# The documented examples, then a sentence model on a real novel.
+# The documented examples, the built-in models, then a sentence model on a novel.
 library(gyre)
 
 show <- function(code) {
@@ -18,6 +18,13 @@ cli::cli_h1("RoFormer")
 set.seed(1)
 show(model <- roformer())
 show(lapply(forward(model, c(101, 7592, 2088, 102)), dim))
+
+cli::cli_h1("The built-in models")
+masked <- example_model("roformer")
+show(fill_mask(masked, "She was very [MASK] to see him.", top_k = 3))
+ordered <- example_model("xlnet")
+show(score_text(ordered, "I am very glad to see you.", by = "word"))
+show(generate_text(ordered, "Elizabeth"))
 
 search_novel <- function(model) {
   novel <- paste(janeaustenr::prideprejudice, collapse = " ")
