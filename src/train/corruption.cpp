@@ -12,10 +12,12 @@ arma::uvec shuffle(std::size_t count, RandomStream& random) {
   return shuffled_order(count, [&] { return random.uniform(); });
 }
 
+double count_of(const Kinds& kinds, TokenKind kind) {
+  return static_cast<double>(std::count(kinds.begin(), kinds.end(), kind));
+}
+
 std::size_t budget_of(const Kinds& kinds, double share) {
-  const auto ordinary =
-      static_cast<double>(kinds.size()) -
-      static_cast<double>(std::count(kinds.begin(), kinds.end(), TokenKind::special));
+  const double ordinary = static_cast<double>(kinds.size()) - count_of(kinds, TokenKind::special);
   return static_cast<std::size_t>(std::max(1.0, std::round(share * ordinary)));
 }
 
@@ -48,9 +50,13 @@ std::vector<bool> choose_tokens(const Kinds& kinds, double share, RandomStream& 
 std::vector<bool> choose_spans(const Kinds& kinds, double share, RandomStream& random) {
   std::vector<bool> chosen(kinds.size());
   std::size_t wanted = budget_of(kinds, share);
+  // Context is measured in tokens, as the budget is, or that would run out before the text does.
+  const double word_length = 1 + count_of(kinds, TokenKind::word_rest) /
+                                     std::max(1.0, count_of(kinds, TokenKind::word_start));
   for (std::size_t at = 0; at < kinds.size() && wanted > 0;) {
     std::size_t words = draw_span_words(random);
-    const double context = static_cast<double>(words) * (1 / share - 1), before = random.uniform();
+    const double context = static_cast<double>(words) * word_length * (1 / share - 1);
+    const double before = random.uniform();
     at += static_cast<std::size_t>(std::round(context * before));
     while (at < kinds.size() && kinds[at] != TokenKind::word_start) ++at;
     for (; at < kinds.size() && wanted > 0 && kinds[at] != TokenKind::special; ++at, --wanted) {
