@@ -35,16 +35,20 @@ join_texts <- function(model, text, separator, call) {
 
 # Joins work(lines) over a UTF-8 file, of which only a part is ever in memory.
 map_lines <- function(path, work, call) {
-  connection <- file(normalizePath(path), "r")
+  connection <- file(normalizePath(path), "r", encoding = "native.enc")
   on.exit(close(connection))
   results <- list()
   done <- 0
   repeat {
-    lines <- readLines(connection, 10000, warn = FALSE, encoding = "UTF-8", skipNul = TRUE)
+    lines <- readLines(
+      connection, 10000,
+      warn = FALSE, encoding = "UTF-8", skipNul = TRUE
+    )
     if (length(lines) == 0) {
       return(unlist(results))
     }
-    if (!is.na(bad <- match(FALSE, validUTF8(lines)))) {
+    bad <- match(FALSE, validUTF8(lines))
+    if (!is.na(bad)) {
       abort_gyre("file", c(
         "Line {format(done + bad, scientific = FALSE)} of {.file {path}} is not
          UTF-8 text.",

@@ -10,29 +10,35 @@ pretraining_task <- function(model, corpus, settings, seed, call) {
     shuffled_cuts(recipe, size, settings$batch_size)
   }
   task$parts <- \(step) pretraining_parts(recipe, task$cuts(step), size, step)
-  if (held_out > 0) {
-    first <- seq(size, length(corpus) - 1, by = recipe$room)
-    lengths <- pmin(recipe$room, length(corpus) - first)
-    cuts <- list(first = first, lengths = lengths, reversed = logical(length(first)))
-    task$validation <- pretraining_parts(recipe, cuts, length(corpus), 0)
+  task$validation <- if (held_out > 0) validation_parts(recipe, size)
+  if (!is.null(settings$patience) && length(task$validation) == 0) {
+    abort_gyre("input", c(
+      "{.arg patience} needs validation data, and there is none.",
+      i = "Raise {.arg validation}."
+    ), call = call)
   }
   task
+}
+
+# The corpus after its first `size` tokens, with the same targets every time.
+validation_parts <- function(recipe, size) {
+  end <- length(recipe$corpus)
+  first <- seq(size, end - 1, by = recipe$room)
+  cuts <- list(
+    first = first, lengths = pmin(recipe$room, end - first),
+    reversed = logical(length(first))
+  )
+  pretraining_parts(recipe, cuts, end, 0)
 }
 
 pretraining_recipe <- function(model, corpus, settings, seed, call) {
   tokenizer <- model$tokenizer
   objective <- settings$objective
   memory <- isTRUE(model$config$mem_len > 0)
-  layout <- layout_of(tokenizer, FALSE, call)
-  # Sequences look like the inputs that the model will be given. A causal one has
-  # no closing token, as its text goes on, and memory would count the distance
-  # across one.
-  if (objective$kind == "next") {
-    layout <- layout[seq_len(match(1L, layout$text)), ]
-  } else if (objective$kind == "all" || memory) {
-    layout <- layout[layout$text > 0, ]
-  }
-  check_room(settings$max_length, nrow(layout) - 1 + (objective$kind == "next"), call)
+  layout <- pretraining_layout(tokenizer, objective$kind, memory, call)
+  check_room(settings$max_length, nrow(layout) - 1, call,
+    texts = if (objective$kind == "next") 2 else 1
+  )
   ids <- seq_along(tokenizer$vocab) - 1L
   added <- tokenizer$added_tokens
   list(
@@ -47,6 +53,20 @@ pretraining_recipe <- function(model, corpus, settings, seed, call) {
   )
 }
 
+# Sequences look like the inputs that the model will be given. A causal one has
+# no closing token, as its text goes on, and memory would count the distance
+# across one.
+pretraining_layout <- function(tokenizer, kind, memory, call) {
+  layout <- layout_of(tokenizer, FALSE, call)
+  if (kind == "next") {
+    layout[seq_len(match(1L, layout$text)), ]
+  } else if (kind == "all" || memory) {
+    layout[layout$text > 0, ]
+  } else {
+    layout
+  }
+}
+
 # `cuts(step)` gives each sequence's `first` token (from 0), its `lengths`, and
 # whether it is `reversed`. The corpus's first `size` tokens count as a ring.
 shuffled_cuts <- function(recipe, size, batch_size) {
@@ -59,10 +79,11 @@ shuffled_cuts <- function(recipe, size, batch_size) {
     shift <- floor(uniforms(1, recipe$seed, "cuts", epoch) * room)
     first <- (pick(step) - 1) * room + shift
     # One in five is cut in two, or the model would never meet a short input.
-    cut <- floor(uniforms(length(first), recipe$seed, "cuts", epoch, step) * 5 * room)
+    draws <- uniforms(length(first), recipe$seed, "cuts", epoch, step)
+    cut <- floor(draws * 5 * room)
     cut[cut >= room] <- 0
     lengths <- c(rbind(cut, room - cut))
-    reversed <- recipe$bi_data & seq_along(first) > length(first) / 2
+    reversed <- recipe$bi_data & seq_along(first) > max(length(first) / 2, 1)
     take_rows(list(
       first = c(rbind(first, first + cut)), lengths = lengths,
       reversed = rep(reversed, each = 2)
@@ -147,8 +168,10 @@ mask_tokens <- function(input, recipe, key) {
   target <- choose_targets(input, recipe, key)$target
   labels <- input$ids[target]
   draws <- uniforms(length(labels), recipe$seed, "targets", key, 2)
-  swapped <- recipe$ordinary[1 + floor(draws %% 0.1 * 10 * length(recipe$ordinary))]
-  input$ids[target] <- ifelse(draws < 0.8, recipe$mask, ifelse(draws < 0.9, swapped, labels))
+  words <- recipe$ordinary
+  swapped <- words[1 + floor(draws %% 0.1 * 10 * length(words))]
+  unmasked <- ifelse(draws < 0.9, swapped, labels)
+  input$ids[target] <- ifelse(draws < 0.8, recipe$mask, unmasked)
   input$picked <- flagged_tokens(target, input$lengths)
   predict_words(input, labels)
 }

@@ -1,8 +1,8 @@
 #' Pretrain a model on text
 #'
 #' Trains a language model from random or published weights. The texts are
-#' joined end to end and cut into sequences, at new places in each epoch. A model
-#' with no language head is given a new one.
+#' joined end to end and cut into sequences, at new places in each epoch. A
+#' model with no language head is given a new one.
 #'
 #' # Objectives
 #'
@@ -31,11 +31,11 @@
 #'   for random weights, and an eighth of that for trained ones.
 #' @param target_share The share of tokens to predict: by default 0.15 for masks
 #'   and 1/6 for XLNet's spans.
-#' @param targets,left_to_right For XLNet: `"spans"` or `"all"`, and the share of
-#'   sequences whose order is that of the text (by default 0 for spans, and 0.5
-#'   for all).
-#' @param separate Whether the tokenizer's separator follows each text. Use it if
-#'   the texts are whole documents rather than lines of one.
+#' @param targets,left_to_right For XLNet: `"spans"` or `"all"`, and the share
+#'   of sequences whose order is that of the text (by default 0 for spans, and
+#'   0.5 for all).
+#' @param separate Whether the tokenizer's separator follows each text. Use it
+#'   if the texts are whole documents rather than lines of one.
 #' @param validation The share of the corpus, from its end, to keep out of
 #'   training and measure the loss on.
 #' @param patience If given, training stops after this many validations without
@@ -44,7 +44,7 @@
 #' @param control Further settings, from [train_control()].
 #' @returns A new [model][gyre_model], with its [history][gyre_history].
 #' @examples
-#' text <- rep(c("the wheel turns and turns .", "the cat sat on the mat ."), 200)
+#' text <- rep(c("the wheel turns round .", "the cat sat on the mat ."), 200)
 #' set.seed(1)
 #' model <- roformer(
 #'   tokenizer = train_tokenizer(text, 50), hidden_size = 32,
@@ -65,17 +65,20 @@ pretrain <- function(model, text = NULL, ..., files = NULL, epochs = 3,
   tokenizer_of(model)
   check_tokenizer_fits(model$tokenizer, model$config, "model", call)
   settings <- train_settings(
-    model, control, epochs, batch_size, learning_rate, validation, patience, call
+    model, control, epochs, batch_size, learning_rate, validation, patience,
+    call
   )
   targets <- check_choice(targets, c("spans", "all"))
   settings$objective <- choose_objective(
     model, targets, target_share, left_to_right, call
   )
-  settings$max_length <- input_limit(model, max_length %||% min(128, input_limit(model)), call)
+  max_length <- max_length %||% min(128, input_limit(model))
+  settings$max_length <- input_limit(model, max_length, call)
   corpus <- read_corpus(model, text, files, check_flag(separate), call)
   run <- open_run(checkpoint, model, corpus, settings, call)
   fields <- if (model$family == "xlnet") {
-    list(context_attention = if (targets == "all") "ordered" else "bidirectional")
+    attention <- c(spans = "bidirectional", all = "ordered")
+    list(context_attention = attention[[targets]])
   }
   model <- with_head(model, language_head(model), fields, run$seed, call)
   task <- pretraining_task(model, corpus, settings, run$seed, call)

@@ -33,42 +33,66 @@ open_run <- function(folder, model, data, settings, call) {
 }
 
 # Of values alone, which R's serialisation would not be.
+hash_values <- function(x) {
+  if (is.list(x)) x <- vapply(x, hash_values, "")
+  if (is.factor(x)) x <- c(levels(x), as.character(x))
+  rlang::hash(if (is.character(x)) {
+    charToRaw(enc2utf8(paste(c(names(x), x), collapse = "\r")))
+  } else {
+    writeBin(as.double(x), raw(), endian = "little")
+  })
+}
+
+# This leaves no copy in double precision with the weights.
+hash_weights <- function(weights) {
+  vapply(weights, \(x) rlang::hash(cpp_weight_bytes(x)), "")
+}
+
 fingerprint <- function(model, data, settings) {
-  digest <- function(x) {
-    if (is.list(x)) x <- vapply(x, digest, "")
-    if (is.factor(x)) x <- c(levels(x), as.character(x))
-    rlang::hash(if (is.character(x)) {
-      charToRaw(enc2utf8(paste(c(names(x), x), collapse = "\r")))
-    } else {
-      writeBin(as.double(x), raw(), endian = "little")
-    })
-  }
-  weights <- vapply(model$weights, \(x) rlang::hash(cpp_weight_bytes(x)), "")
   settings$checkpoint_seconds <- NULL
+  weights <- hash_weights(model$weights)
   c(
-    model = digest(list(model$config, weights, model$tokenizer$vocab)),
-    data = digest(data),
-    settings = digest(settings)
+    model = hash_values(list(model$config, weights, model$tokenizer$vocab)),
+    data = hash_values(data),
+    settings = hash_values(settings)
   )
 }
 
+# An uncompressed RDS file has no checksum of its own.
+state_checksum <- function(saved) {
+  saved$slots <- lapply(saved$slots, hash_weights)
+  saved$best <- list(saved$best$loss, hash_weights(saved$best$weights))
+  saved$records <- unlist(saved$records)
+  saved$checksum <- NULL
+  hash_values(saved)
+}
+
 read_checkpoint <- function(path, fingerprint, call) {
-  saved <- tryCatch(readRDS(path), error = \(error) NULL)
-  if (!is.list(saved) || !all(c(saved_fields, "slots") %in% names(saved))) {
-    abort_gyre("file", "{.file {path}} is not a whole checkpoint.", call = call)
-  }
-  if (!identical(saved$format_version, checkpoint_format_version)) {
-    abort_gyre("unsupported", "{.file {path}} needs a newer gyre.", call = call)
-  }
+  saved <- read_whole_checkpoint(path, call)
   changed <- names(fingerprint)[fingerprint != saved$fingerprint]
   if (length(changed) > 0) {
     abort_gyre("input", c(
       "{.file {path}} is from a run with other {.field {changed}}.",
-      i = "Repeat that run's call, after the same {.fn set.seed} if its model was
-           random, or choose another {.arg checkpoint} folder."
+      i = "Repeat that run's call, after the same {.fn set.seed} if its model
+           was random, or choose another {.arg checkpoint} folder."
     ), call = call)
   }
   saved[c(saved_fields, "slots")]
+}
+
+read_whole_checkpoint <- function(path, call) {
+  or_null <- \(x) tryCatch(x, error = \(error) NULL, warning = \(warning) NULL)
+  saved <- or_null(readRDS(path))
+  if (isTRUE(or_null(saved$format_version > checkpoint_format_version))) {
+    abort_gyre("unsupported", "{.file {path}} needs a newer gyre.", call = call)
+  }
+  if (!isTRUE(or_null(saved$checksum == state_checksum(saved)))) {
+    abort_gyre("file", c(
+      "{.file {path}} is damaged, or is not a checkpoint.",
+      i = "Delete it to start again, or choose another {.arg checkpoint}."
+    ), call = call)
+  }
+  saved
 }
 
 checkpoint_is_due <- function(run, settings) {
@@ -83,8 +107,9 @@ save_checkpoint <- function(run, trainer, call) {
   slots <- rlang::set_names(c("weights", "means", "squares"))
   saved <- c(mget(c(saved_fields, "fingerprint"), run), list(
     format_version = checkpoint_format_version,
-    slots = lapply(slots, \(slot) native(cpp_get_slot(trainer, slot), call))
+    slots = lapply(slots, \(slot) get_slot(trainer, slot, call))
   ))
+  saved$checksum <- state_checksum(saved)
   # What a killed run was writing.
   stale <- list.files(run$folder, "^[.]writing-", TRUE, full.names = TRUE)
   unlink(stale, recursive = TRUE, expand = FALSE)

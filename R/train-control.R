@@ -9,9 +9,10 @@
 #' the model that was passed in is unchanged.
 #'
 #' With a `checkpoint` folder, the whole state is written there every
-#' `checkpoint_seconds` and at the end, and takes its name only once it is whole.
-#' Running the same call again resumes from it, to the weights that an unbroken
-#' run would give. A checkpoint of another model, data or settings is refused.
+#' `checkpoint_seconds` and at the end, and takes its name only once it is
+#' whole. Running the same call again resumes from it, to the weights that an
+#' unbroken run would give. A checkpoint that is damaged, or is of another
+#' model, data or settings, is refused.
 #'
 #' Ctrl-C returns the model so far. A loss that is not finite returns the last
 #' weights that gave a finite one. Both warn, with the classes
@@ -83,7 +84,7 @@ train_settings <- function(model, control, epochs, batch_size, learning_rate,
   ))
 }
 
-# Wider layers want smaller steps, and so do weights that have something to lose.
+# Wider layers want smaller steps, as do weights with something to lose.
 default_learning_rate <- function(model) {
   gains <- grep("norm[.]weight$", names(model$weights), ignore.case = TRUE)
   untrained <- all(model$weights[[gains[[1]]]][1] == 1)
@@ -109,7 +110,8 @@ learning_rate_at <- function(step, steps, settings) {
 trained_specs <- function(model, freeze, call) {
   specs <- model_specs(model)
   name <- specs$name
-  unused <- startsWith(name, "pooler.") & !needs_pooler(model$family, model$head) |
+  pools <- needs_pooler(model$family, model$head)
+  unused <- startsWith(name, "pooler.") & !pools |
     name == "mask_emb" & model$head != "permutation_lm"
   trained <- !unused & !is_frozen(name, model, freeze, call)
   if (!any(trained)) {

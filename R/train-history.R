@@ -60,7 +60,8 @@ as_history <- function(records, steps_per_epoch) {
   step <- seq_along(records)
   values <- matrix(
     as.double(unlist(records)),
-    ncol = length(record_fields), byrow = TRUE, dimnames = list(NULL, record_fields)
+    ncol = length(record_fields), byrow = TRUE,
+    dimnames = list(NULL, record_fields)
   )
   history <- data.frame(step, epoch = step / steps_per_epoch, values)
   structure(history, class = c("gyre_history", "data.frame"))
@@ -72,11 +73,14 @@ training_progress <- function(done, steps, frame = caller_env()) {
     total = steps - done, .envir = frame, auto_terminate = FALSE,
     format = "Training {cli::pb_bar} {cli::pb_status} | ETA {cli::pb_eta}"
   )
-  so_far <- rlang::new_environment(list(tokens = 0, start = Sys.time()))
+  so_far <- rlang::new_environment()
+  so_far$tokens <- 0
+  start <- Sys.time()
   function(record) {
     so_far$tokens <- so_far$tokens + record[["tokens"]]
-    so_far$loss <- 0.9 * (so_far$loss %||% record[["loss"]]) + 0.1 * record[["loss"]]
-    seconds <- as.double(Sys.time()) - as.double(so_far$start)
+    loss <- record[["loss"]]
+    so_far$loss <- 0.9 * (so_far$loss %||% loss) + 0.1 * loss
+    seconds <- as.double(Sys.time()) - as.double(start)
     cli::cli_progress_update(id = bar, .envir = frame, status = sprintf(
       "loss %.3f | %.0f tokens/s", so_far$loss, so_far$tokens / seconds
     ))

@@ -29,7 +29,7 @@ train_model <- function(model, task, run, settings, call) {
     save_checkpoint(run, trainer, call)
   }
   weights <- if (outcome != "interrupted") run$best$weights
-  model$weights[specs$name] <- weights %||% native(cpp_get_slot(trainer, "weights"), call)
+  model$weights[specs$name] <- weights %||% get_slot(trainer, "weights", call)
   model$history <- as_history(run$records, task$steps_per_epoch)
   warn_of_outcome(outcome, length(run$records), steps)
   model
@@ -42,29 +42,46 @@ load_slots <- function(trainer, specs, slots, call) {
   }
 }
 
+get_slot <- function(trainer, slot, call) {
+  native(cpp_get_slot(trainer, slot), call)
+}
+
 take_steps <- function(job, run) {
   report <- training_progress(length(run$records), job$steps)
-  while (length(run$records) < job$steps && !out_of_patience(run, job$settings)) {
-    if (!take_step(job, run, length(run$records) + 1L)) {
+  repeat {
+    done <- length(run$records)
+    if (run$unchecked && !validate(job, run)) {
       return("diverged")
     }
-    report(run$records[[length(run$records)]])
-    if (checkpoint_is_due(run, job$settings)) {
-      save_checkpoint(run, job$trainer, job$call)
+    if (done == job$steps || out_of_patience(run, job$settings)) {
+      return(if (ends_well(job, done)) "finished" else "diverged")
     }
+    if (!take_step(job, run, done + 1L)) {
+      return("diverged")
+    }
+    report(run$records[[done + 1L]])
   }
-  "finished"
+}
+
+# No step follows the last to find out that it ruined the weights. Validation
+# would, and without it one part has to.
+ends_well <- function(job, step) {
+  length(job$task$validation) > 0 ||
+    is.finite(run_parts(job, utils::head(job$task$parts(step), 1))$loss)
 }
 
 # FALSE if the loss or the gradient is not finite. The weights and the records
 # change together, whenever an interrupt comes.
 take_step <- function(job, run, step) {
-  if (run$unchecked) validate(job, run)
   parts <- job$task$parts(step)
   fresh <- is.null(job$task$fresh) || job$task$fresh(step)
   result <- run_parts(job, parts, c(run$seed, 0, step), if (!fresh) run$memory)
   if (!is.finite(result$loss)) {
     return(FALSE)
+  }
+  # Only now are the weights known to be worth resuming from.
+  if (checkpoint_is_due(run, job$settings)) {
+    save_checkpoint(run, job$trainer, job$call)
   }
   rate <- learning_rate_at(step, job$steps, job$settings)
   suspendInterrupts({
@@ -76,7 +93,6 @@ take_step <- function(job, run, step) {
       run$unchecked <- is_validation_step(job, step)
     }
   })
-  if (run$unchecked) validate(job, run)
   is.finite(norm)
 }
 
@@ -88,7 +104,7 @@ run_parts <- function(job, parts, key = NULL, memory = NULL) {
   result <- list(loss = 0)
   for (i in seq_along(parts)) {
     part <- parts[[i]]
-    part$memory <- check_memory(memory[[i]], job$model, length(part$lengths), job$call)
+    part$memory <- memory[[i]]
     grid <- if (keeps_memory) memory_grid(job$model, part)
     out <- native(cpp_train_on(
       job$trainer, job$model, part, 1 / count,
@@ -97,7 +113,7 @@ run_parts <- function(job, parts, key = NULL, memory = NULL) {
     result$loss <- result$loss + out$loss / count
     if (!is.finite(result$loss)) break
     if (keeps_memory) {
-      result$memory[[i]] <- structure(out$memory, lengths = grid$lengths)
+      result$memory[[i]] <- list(states = out$memory, lengths = grid$lengths)
     }
   }
   result
@@ -109,12 +125,12 @@ is_validation_step <- function(job, step) {
   length(job$task$validation) > 0 && (step %% every == 0 || step == job$steps)
 }
 
+# FALSE if the loss is not finite.
 validate <- function(job, run) {
   loss <- run_parts(job, job$task$validation)$loss
   keeps_best <- !is.null(job$settings$patience)
   best <- if (keeps_best && isTRUE(loss < (run$best$loss %||% Inf))) {
-    weights <- native(cpp_get_slot(job$trainer, "weights"), job$call)
-    list(loss = loss, weights = weights)
+    list(loss = loss, weights = get_slot(job$trainer, "weights", job$call))
   }
   suspendInterrupts({
     step <- length(run$records)
@@ -123,6 +139,7 @@ validate <- function(job, run) {
     run$setbacks <- if (is.null(best)) run$setbacks + 1L else 0L
     run$unchecked <- FALSE
   })
+  is.finite(loss)
 }
 
 out_of_patience <- function(run, settings) {
@@ -137,10 +154,11 @@ warn_of_outcome <- function(outcome, done, steps) {
       i = "This is the model so far."
     ),
     diverged = c(
-      "Training stopped at step {done + 1} of {steps}: the loss or its gradient
+      "Training stopped after step {done} of {steps}: the loss or its gradient
        is not finite.",
       i = "These are the last good weights. Try a lower {.arg learning_rate}."
     )
   )
-  cli::cli_warn(message, class = c(paste0("gyre_warning_", outcome), "gyre_warning"))
+  class <- c(paste0("gyre_warning_", outcome), "gyre_warning")
+  cli::cli_warn(message, class = class)
 }

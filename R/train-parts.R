@@ -11,7 +11,8 @@ uniforms <- function(count, seed, use, ...) {
 # epoch, in a new order.
 example_picker <- function(count, batch_size, seed) {
   steps_per_epoch <- ceiling(count / batch_size)
-  held <- rlang::new_environment(list(epoch = -1))
+  held <- rlang::new_environment()
+  held$epoch <- -1
   function(step) {
     epoch <- (step - 1) %/% steps_per_epoch
     if (epoch != held$epoch) {

@@ -25,7 +25,7 @@ its \code{gradient_norm} before clipping, its \code{tokens}, and the \code{valid
 where that was measured. \code{plot()} draws both losses.
 }
 \examples{
-text <- rep(c("the wheel turns and turns .", "the cat sat on the mat ."), 200)
+text <- rep(c("the wheel turns round .", "the cat sat on the mat ."), 200)
 set.seed(1)
 model <- roformer(
   tokenizer = train_tokenizer(text, 50), hidden_size = 32,

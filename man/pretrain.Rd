@@ -46,12 +46,12 @@ for random weights, and an eighth of that for trained ones.}
 \item{target_share}{The share of tokens to predict: by default 0.15 for masks
 and 1/6 for XLNet's spans.}
 
-\item{targets, left_to_right}{For XLNet: \code{"spans"} or \code{"all"}, and the share of
-sequences whose order is that of the text (by default 0 for spans, and 0.5
-for all).}
+\item{targets, left_to_right}{For XLNet: \code{"spans"} or \code{"all"}, and the share
+of sequences whose order is that of the text (by default 0 for spans, and
+0.5 for all).}
 
-\item{separate}{Whether the tokenizer's separator follows each text. Use it if
-the texts are whole documents rather than lines of one.}
+\item{separate}{Whether the tokenizer's separator follows each text. Use it
+if the texts are whole documents rather than lines of one.}
 
 \item{validation}{The share of the corpus, from its end, to keep out of
 training and measure the loss on.}
@@ -68,8 +68,8 @@ A new \link[=gyre_model]{model}, with its \link[=gyre_history]{history}.
 }
 \description{
 Trains a language model from random or published weights. The texts are
-joined end to end and cut into sequences, at new places in each epoch. A model
-with no language head is given a new one.
+joined end to end and cut into sequences, at new places in each epoch. A
+model with no language head is given a new one.
 }
 \section{Objectives}{
 \itemize{
@@ -91,9 +91,10 @@ The same \code{\link[=set.seed]{set.seed()}} gives identical weights at any numb
 the model that was passed in is unchanged.
 
 With a \code{checkpoint} folder, the whole state is written there every
-\code{checkpoint_seconds} and at the end, and takes its name only once it is whole.
-Running the same call again resumes from it, to the weights that an unbroken
-run would give. A checkpoint of another model, data or settings is refused.
+\code{checkpoint_seconds} and at the end, and takes its name only once it is
+whole. Running the same call again resumes from it, to the weights that an
+unbroken run would give. A checkpoint that is damaged, or is of another
+model, data or settings, is refused.
 
 Ctrl-C returns the model so far. A loss that is not finite returns the last
 weights that gave a finite one. Both warn, with the classes
@@ -101,7 +102,7 @@ weights that gave a finite one. Both warn, with the classes
 }
 
 \examples{
-text <- rep(c("the wheel turns and turns .", "the cat sat on the mat ."), 200)
+text <- rep(c("the wheel turns round .", "the cat sat on the mat ."), 200)
 set.seed(1)
 model <- roformer(
   tokenizer = train_tokenizer(text, 50), hidden_size = 32,
