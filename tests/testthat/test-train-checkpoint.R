@@ -1,0 +1,91 @@
+# With memory, dropout and best weights, every part of the state matters.
+resumable <- list(
+  toy_model("xlnet", mem_len = 10, reuse_len = 7, bi_data = TRUE), toy_text(),
+  epochs = 0.5, batch_size = 4, max_length = 14, validation = 0.1, patience = 9,
+  control = train_control(validate_every = 2, checkpoint_seconds = 0)
+)
+resume <- function(folder, ..., seed = 1) {
+  arguments <- utils::modifyList(resumable, list(checkpoint = folder, ...))
+  withr::with_seed(seed, do.call("pretrain", arguments))
+}
+unbroken <- resume(NULL)
+
+expect_unbroken <- function(folder) {
+  # Under another seed, starting again would give other weights.
+  model <- resume(folder, seed = 2)
+  expect_same_weights(model, unbroken)
+  expect_identical(model$history, unbroken$history)
+}
+
+test_that("a killed run resumes to the weights of an unbroken one", {
+  skip_on_os("windows")
+  moments <- c(cpp_update = 3, cpp_train_on = 9, rename_all = 7, validate = 4)
+  for (name in names(moments)) {
+    folder <- withr::local_tempdir()
+    child <- parallel::mcparallel({
+      die <- \() tools::pskill(Sys.getpid(), tools::SIGKILL)
+      local_nth_call(name, moments[[name]], die, globalenv())
+      resume(folder)
+    })
+    expect_warning(parallel::mccollect(child), "did not deliver")
+    if (name == "rename_all") {
+      expect_length(dir(folder, "^[.]writing", all.files = TRUE), 1)
+    }
+    expect_unbroken(folder)
+    expect_length(dir(folder, all.files = TRUE, no.. = TRUE), 1)
+  }
+})
+
+test_that("Ctrl-C returns the model so far, and the run can go on", {
+  skip_on_os("windows")
+  interrupted <- function(name, nth, folder) {
+    local_nth_call(name, nth, function() {
+      tools::pskill(Sys.getpid(), tools::SIGINT)
+      if (name != "cpp_update") Sys.sleep(5)
+    })
+    expect_warning(model <- resume(folder), class = "gyre_warning_interrupted")
+    expect_unbroken(folder)
+    model
+  }
+  between <- interrupted("take_step", 4, withr::local_tempdir())
+  expect_identical(between$history$loss, unbroken$history$loss[1:3])
+  expect_gt(relative_error(between$weights, resumable[[1]]$weights), 1e-3)
+  within <- interrupted("cpp_update", 3, withr::local_tempdir())
+  expect_identical(within$history$loss[1:3], between$history$loss)
+  last <- sum(!is.na(unbroken$history$validation_loss))
+  interrupted("validate", last, withr::local_tempdir())
+})
+
+test_that("a finished run is returned again, and another run is refused", {
+  folder <- file.path(withr::local_tempdir(), "new {folder}")
+  resume(folder)
+  expect_unbroken(folder)
+  expect_refused(resume(folder, epochs = 2), "other settings")
+  expect_refused(resume(folder, separate = TRUE), "other data")
+  other <- resumable
+  other[[1]]$weights$mask_emb <- other[[1]]$weights$mask_emb + 1
+  other$checkpoint <- folder
+  expect_refused(do.call("pretrain", other), "other model")
+})
+
+test_that("a damaged checkpoint is refused", {
+  folder <- withr::local_tempdir()
+  resume(folder)
+  path <- file.path(folder, "checkpoint.rds")
+  saved <- readRDS(path)
+  bytes <- readBin(path, "raw", file.size(path))
+  weight <- cpp_weight_bytes(saved$slots$squares$word_embedding.weight)
+  at <- grepRaw(weight[1:64], bytes, fixed = TRUE)
+  flipped <- replace(bytes, at, xor(bytes[at], as.raw(1)))
+  for (damaged in list(flipped, head(bytes, -99), raw(), charToRaw("text"))) {
+    writeBin(damaged, path)
+    expect_refused(resume(folder), "is damaged", "file")
+  }
+  for (other in list(1, iris, replace(saved, "seed", 1))) {
+    saveRDS(other, path)
+    expect_refused(resume(folder), "is damaged", "file")
+  }
+  saveRDS(list(format_version = 2L), path)
+  expect_refused(resume(folder), "newer gyre", "unsupported")
+  expect_refused(resume(path), "Cannot write", "file")
+})
