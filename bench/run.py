@@ -6,6 +6,7 @@ import warnings
 import forward
 import language
 import torch
+import training
 import transformers
 from harness import THREADS, R, measure_ceiling
 
@@ -16,6 +17,7 @@ SUITES = {
     "xlnet": forward.xlnet,
     "text": text.text,
     "language": language.language,
+    "training": training.training,
 }
 
 
