@@ -113,9 +113,19 @@ save_checkpoint <- function(run, trainer, call) {
   # What a killed run was writing.
   stale <- list.files(run$folder, "^[.]writing-", TRUE, full.names = TRUE)
   unlink(stale, recursive = TRUE, expand = FALSE)
-  # With nothing moved aside, one rename replaces the old file.
-  replace_files(run$folder, character(), call = call, function(folder) {
+  write <- function(folder) {
     saveRDS(saved, file.path(folder, "checkpoint.rds"), compress = FALSE)
-  })
+  }
+  # With nothing moved aside, one rename replaces the old file. A full disk must
+  # not cost the run itself.
+  tryCatch(
+    replace_files(run$folder, character(), write, call),
+    gyre_error_file = function(error) {
+      cli::cli_warn(
+        "The checkpoint was not written. The model is not affected.",
+        parent = error, class = c("gyre_warning_checkpoint", "gyre_warning")
+      )
+    }
+  )
   run$saved_at <- Sys.time()
 }

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import transformers
+
 from harness import Ceiling, R, Table, quote, race, require_close, timer
 from peers import float_peers, saved
 

@@ -5,15 +5,31 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-import language_peers as peers
 import numpy as np
 import torch
 import transformers as hf
+
+import language_peers as peers
 from harness import Ceiling, R, Table, quote, race, require_close, timer
 from peers import saved
 
 BERT = "google-bert/bert-base-uncased"
-WORDS = ["the", "old", "river", "town", "had", "a", "small", "market", "where", "people", "sold", "bread", "and", "fish"]
+WORDS = [
+    "the",
+    "old",
+    "river",
+    "town",
+    "had",
+    "a",
+    "small",
+    "market",
+    "where",
+    "people",
+    "sold",
+    "bread",
+    "and",
+    "fish",
+]
 CONTEXT = " ".join(WORDS * 9)
 MASK, STEPS = 103, 12
 BANNED = [0, 100, 101, MASK]

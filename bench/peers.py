@@ -8,8 +8,9 @@ import onnxruntime
 import openvino
 import torch
 import transformers
-from harness import CACHE, THREADS
 from onnxruntime.transformers import optimizer
+
+from harness import CACHE, THREADS
 
 Peer = Callable[[Any, Any], Any]
 

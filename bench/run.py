@@ -3,14 +3,14 @@
 import argparse
 import warnings
 
+import torch
+import transformers
+
 import forward
 import language
-import torch
-import training
-import transformers
-from harness import THREADS, R, measure_ceiling
-
 import text
+import training
+from harness import THREADS, R, measure_ceiling
 
 SUITES = {
     "roformer": forward.roformer,

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 import torch
 import transformers
+from sentence_transformers import CrossEncoder, SentenceTransformer
+
 from harness import Ceiling, R, Table, quote, race, require_close, timer
 from peers import saved
-from sentence_transformers import CrossEncoder, SentenceTransformer
 
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 RANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"

@@ -15,6 +15,7 @@ from typing import Any
 
 import torch
 import transformers
+
 from harness import HERE, THREADS, Ceiling, R, Table, quote, timer
 
 LENGTH = 128
@@ -70,9 +71,7 @@ def masked_loss(model: Any, ids: Any, targets: Any) -> Any:
     """Logits at the targets alone, which is quicker than passing `labels`."""
     states = model.roformer(ids.scatter(1, targets, 4)).last_hidden_state
     logits = model.cls(states[torch.arange(len(ids))[:, None], targets])
-    return torch.nn.functional.cross_entropy(
-        logits.flatten(0, 1), ids.gather(1, targets).ravel()
-    )
+    return torch.nn.functional.cross_entropy(logits.flatten(0, 1), ids.gather(1, targets).ravel())
 
 
 def permutation_loss(model: Any, ids: Any, targets: Any) -> Any:

@@ -118,9 +118,12 @@ The same \code{\link[=set.seed]{set.seed()}} gives identical weights at any numb
 the model that was passed in is unchanged.
 
 With a \code{checkpoint} folder, the whole state is written there every
-\code{checkpoint_seconds} and at the end, and takes its name only once it is whole.
-Running the same call again resumes from it, to the weights that an unbroken
-run would give. A checkpoint of another model, data or settings is refused.
+\code{checkpoint_seconds} and at the end, and takes its name only once it is
+whole. Running the same call again resumes from it, to the weights that an
+unbroken run would give. A checkpoint that is damaged, or is of another
+model, data or settings, is refused.
+
+If a checkpoint cannot be written, training warns and goes on.
 
 Ctrl-C returns the model so far. A loss that is not finite returns the last
 weights that gave a finite one. Both warn, with the classes

@@ -30,10 +30,7 @@ def micro_batches(ids: list[list[int]]) -> Iterator[list[int]]:
     rows: list[int] = []
     for row in sorted(range(len(ids)), key=lambda row: -len(ids[row])):
         longest = len(ids[rows[0]]) if rows else 0
-        if (
-            longest - len(ids[row]) > max(longest // 5, 8)
-            or longest * len(rows) >= 2048
-        ):
+        if longest - len(ids[row]) > max(longest // 5, 8) or longest * len(rows) >= 2048:
             yield rows
             rows = []
         rows.append(row)
@@ -42,12 +39,8 @@ def micro_batches(ids: list[list[int]]) -> Iterator[list[int]]:
 
 def run_rows(model: Any, ids: list[list[int]], rows: list[int]) -> Tensor:
     sequences = [torch.tensor(ids[row]) for row in rows]
-    padded = torch.nn.utils.rnn.pad_sequence(
-        sequences, batch_first=True, padding_value=-1
-    )
-    logits: Tensor = model(
-        input_ids=padded.clamp(min=0), attention_mask=padded >= 0
-    ).logits
+    padded = torch.nn.utils.rnn.pad_sequence(sequences, batch_first=True, padding_value=-1)
+    logits: Tensor = model(input_ids=padded.clamp(min=0), attention_mask=padded >= 0).logits
     return logits
 
 
@@ -60,9 +53,7 @@ def window_logits(model: Any, ids: list[list[int]]) -> Tensor:
     return logits
 
 
-def text_logits(
-    model: Any, ids: list[list[int]], owners: list[int]
-) -> list[list[float]]:
+def text_logits(model: Any, ids: list[list[int]], owners: list[int]) -> list[list[float]]:
     """The mean over each text's windows, weighted by their tokens."""
     shares = torch.zeros(max(owners) + 1, len(ids))
     shares[owners, list(range(len(ids)))] = torch.tensor([float(len(x)) for x in ids])
@@ -79,9 +70,7 @@ def new_optimiser(model: Any, settings: Json) -> torch.optim.AdamW:
         },
         {"params": [x for x in weights if x.ndim == 1], "weight_decay": 0.0},
     ]
-    return torch.optim.AdamW(
-        groups, betas=settings["betas"], eps=settings["epsilon"], fused=True
-    )
+    return torch.optim.AdamW(groups, betas=settings["betas"], eps=settings["epsilon"], fused=True)
 
 
 def add_gradients(model: Any, batch: Json) -> float:
@@ -108,9 +97,7 @@ def train(model: Any, plan: Json) -> Json:
     optimiser = new_optimiser(model, settings)
     losses: list[float] = []
     checks: list[float] = []
-    for step, (batch, rate) in enumerate(
-        zip(plan["batches"], plan["rates"], strict=True), 1
-    ):
+    for step, (batch, rate) in enumerate(zip(plan["batches"], plan["rates"], strict=True), 1):
         optimiser.zero_grad()
         losses.append(add_gradients(model, batch))
         torch.nn.utils.clip_grad_norm_(model.parameters(), settings["max_norm"])
@@ -134,9 +121,7 @@ def torch_stage(folder: Path, plan: Json) -> Json:
     model = AutoModelForSequenceClassification.from_pretrained(folder / "start")
     start = time.perf_counter()
     result = train(model, plan) | {"seconds": time.perf_counter() - start}
-    return result | {
-        "logits": text_logits(model, plan["test"]["ids"], plan["test"]["owners"])
-    }
+    return result | {"logits": text_logits(model, plan["test"]["ids"], plan["test"]["owners"])}
 
 
 def reopened_stage(folder: Path, plan: Json) -> Json:
@@ -195,9 +180,7 @@ def report(results: dict[str, Json]) -> bool:
     gaps = {side: float((x - logits["gyre"]).abs().max()) for side, x in logits.items()}
     changed = int((logits["reopened"].argmax(1) != logits["gyre"].argmax(1)).sum())
     print(f"PyTorch's training: logits within {gaps['torch']:.1e} of gyre's")
-    print(
-        f"transformers on gyre's model: within {gaps['reopened']:.1e}, {changed} classes differ"
-    )
+    print(f"transformers on gyre's model: within {gaps['reopened']:.1e}, {changed} classes differ")
     close = 100 * abs(right["gyre"] - right["torch"]) <= len(truth)
     return close and changed == 0 and gaps["reopened"] < 1e-3
 
@@ -205,15 +188,9 @@ def report(results: dict[str, Json]) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument(
-        "--only", choices=STAGES, help="run this stage, and report nothing"
-    )
-    parser.add_argument(
-        "--texts", type=int, default=4000, help="use only the first so many"
-    )
-    parser.add_argument(
-        "--epochs", type=float, help="in place of fine_tune()'s default"
-    )
+    parser.add_argument("--only", choices=STAGES, help="run this stage, and report nothing")
+    parser.add_argument("--texts", type=int, default=4000, help="use only the first so many")
+    parser.add_argument("--epochs", type=float, help="in place of fine_tune()'s default")
     parser.add_argument("--no-dropout", dest="dropout", action="store_false")
     options = parser.parse_args()
     claim_folder(options)

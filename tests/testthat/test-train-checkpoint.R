@@ -89,3 +89,12 @@ test_that("a damaged checkpoint is refused", {
   expect_refused(resume(folder), "newer gyre", "unsupported")
   expect_refused(resume(path), "Cannot write", "file")
 })
+
+test_that("a checkpoint that cannot be written does not cost the model", {
+  local_nth_call("rename_all", 3, \() stop("No space left on device"))
+  expect_warning(
+    model <- resume(withr::local_tempdir()),
+    class = "gyre_warning_checkpoint"
+  )
+  expect_same_weights(model, unbroken)
+})
