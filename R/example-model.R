@@ -5,12 +5,12 @@
 #' (public domain, from the janeaustenr package), so they know her English and
 #' little else. *Persuasion* was held out.
 #'
-#' Each has 4 layers, 128 wide, a vocabulary of 2,000 and a window of 128 tokens.
+#' Each has 4 layers, 128 wide, 2,000 tokens and a window of 128.
 #'
 #' * `"roformer"` is a masked language model with a lower-case WordPiece
 #'   tokenizer.
-#' * `"xlnet"` is a permutation language model with a cased Unigram tokenizer. It
-#'   learnt to predict every token, in left-to-right and in random orders.
+#' * `"xlnet"` is a permutation language model with a cased Unigram tokenizer.
+#'   It learnt to predict every token, in left-to-right and in random orders.
 #'
 #' @param name `"roformer"` or `"xlnet"`.
 #' @returns A [model][gyre_model].

@@ -19,12 +19,12 @@ They need no network. gyre pretrained them on five of Jane Austen's novels
 little else. \emph{Persuasion} was held out.
 }
 \details{
-Each has 4 layers, 128 wide, a vocabulary of 2,000 and a window of 128 tokens.
+Each has 4 layers, 128 wide, 2,000 tokens and a window of 128.
 \itemize{
 \item \code{"roformer"} is a masked language model with a lower-case WordPiece
 tokenizer.
-\item \code{"xlnet"} is a permutation language model with a cased Unigram tokenizer. It
-learnt to predict every token, in left-to-right and in random orders.
+\item \code{"xlnet"} is a permutation language model with a cased Unigram tokenizer.
+It learnt to predict every token, in left-to-right and in random orders.
 }
 }
 \examples{

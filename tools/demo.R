@@ -1,4 +1,4 @@
-# The documented examples, the built-in models, then a sentence model on a novel.
+# The documented examples, the built-in models, then a search of a novel.
 library(gyre)
 
 show <- function(code) {
